@@ -1,0 +1,78 @@
+"""The `passado` command. Each subcommand is the function `command` in a module of this package."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+import typer
+
+from passado.cli import terminal
+from passado_events.errors import PassadoError
+
+# Name to help panel. Only the one being run is imported, which keeps start-up short.
+COMMANDS = {
+    "new": "Prepare",
+    "import": "Prepare",
+    "cards": "Prepare",
+    "odds": "Prepare",
+    "simulate": "Prepare",
+    "fight": "Fight",
+    "play": "Fight",
+    "list": "Fight",
+    "replay": "Settle a dispute",
+    "verify": "Settle a dispute",
+    "explain": "Settle a dispute",
+    "whatif": "Settle a dispute",
+    "rolls": "Settle a dispute",
+    "report": "Settle a dispute",
+    "export": "Share",
+    "copy": "Share",
+    "serve": "Share",
+    "watch": "Share",
+    "schema": "Share",
+}
+
+
+def build(names: Sequence[str] = tuple(COMMANDS)) -> typer.Typer:
+    app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
+    app.callback()(_passado)
+    for name in names:
+        try:
+            module = import_module(f"passado.cli.{name}_command")
+        except ModuleNotFoundError:  # TODO: remove once every command exists
+            continue
+        app.command(name, rich_help_panel=COMMANDS[name])(module.command)
+    return app
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        terminal.say(f"passado {version('passado')}")
+        raise typer.Exit
+
+
+def _passado(
+    version: bool = typer.Option(False, "--version", callback=_show_version, help="Show the version."),
+) -> None:
+    """GURPS Third Edition combat, with every roll logged, explained and checkable."""
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Exits 0 when done, 1 when a check failed, 2 on bad input."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    wanted = [name for name in arguments[:1] if name in COMMANDS]
+    try:
+        build(wanted or tuple(COMMANDS))(list(arguments), prog_name="passado")
+    except PassadoError as error:
+        terminal.warn(f"passado: {error}")
+        sys.exit(2)
+    except BrokenPipeError:
+        # The reader, such as `head`, has seen enough. Python would complain again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

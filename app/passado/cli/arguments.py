@@ -1,0 +1,23 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+EncounterFile = Annotated[Path, typer.Argument(metavar="ENCOUNTER", help="An encounter file, TOML or JSON.")]
+LogName = Annotated[
+    str, typer.Argument(metavar="LOG", help="A log file, or a stored fight's id (a unique prefix will do).")
+]
+StoreName = Annotated[
+    str | None,
+    typer.Option(
+        "--store",
+        envvar="PASSADO_STORE",
+        help="A SQLite path or a postgresql:// URL. By default, SQLite in your data folder.",
+    ),
+]
+ReaderName = Annotated[
+    str, typer.Option("--as", metavar="READER", help="gm, spectator, or a fighter for his player's view.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]

@@ -1,0 +1,60 @@
+"""Printing. Users' text passes through here, so that it can never act on the terminal."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from passado_events.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+    from rich.table import Table
+
+
+def _lines(text: str) -> str:
+    return "\n".join(printable(line) for line in text.split("\n"))
+
+
+def say(text: str = "") -> None:
+    print(_lines(text))
+
+
+def warn(text: str) -> None:
+    print(_lines(text), file=sys.stderr)
+
+
+def say_json(value: object) -> None:
+    """One JSON object, as UTF-8 whatever the locale."""
+    write(msgspec.json.format(msgspec.json.encode(value)) + b"\n")
+
+
+def write(data: bytes) -> None:
+    sys.stdout.flush()
+    sys.stdout.buffer.write(data)
+    sys.stdout.buffer.flush()
+
+
+def console() -> "Console":
+    """Reads no markup or emoji codes. A pipe gets whole lines, never folded ones."""
+    from rich.console import Console
+
+    width = None if sys.stdout.isatty() else 1000
+    return Console(markup=False, emoji=False, highlight=False, width=width)
+
+
+def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> "Table":
+    """A header that starts with ">" makes a right-aligned column. None is shown as a dash."""
+    from rich import box
+    from rich.table import Table
+    from rich.text import Text
+
+    result = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False)
+    for header in headers:
+        right = header.startswith(">")
+        title = Text(printable(header.removeprefix(">")))
+        result.add_column(title, justify="right" if right else "left", overflow="fold")
+    for row in rows:
+        result.add_row(*(Text("-" if cell is None else printable(str(cell))) for cell in row))
+    return result

@@ -1,0 +1,1 @@
+"""The rules, the questions they ask, orders, dice and odds. No clock, network or store."""

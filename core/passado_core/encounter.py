@@ -1,0 +1,71 @@
+"""An encounter, resolved and ready to fight, and the inputs that open it."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from passado_events import types as ev
+from passado_events.sheet import DiceMode, Options, Orders, RunBy, Sheet
+
+
+class Entrant(Struct, frozen=True, kw_only=True):
+    id: str
+    side: str
+    sheet: Sheet
+    run_by: RunBy = "gm"
+    dice: DiceMode = "machine"
+    orders: Orders = Orders()
+
+
+class Encounter(Struct, frozen=True, kw_only=True):
+    fighters: tuple[Entrant, ...]
+    title: str = ""
+    options: Options = Options()
+    surprise: str = "partial"
+    view: Literal["open", "screened"] = "open"
+    rulings: bool = True
+    range: int = 10
+    notes: tuple[str, ...] = ()  # what reading it converted, assumed or left out; never logged
+
+
+def opening(
+    encounter: Encounter,
+    fight: str,
+    dice: ev.Seeded | ev.Sealed,
+    *,
+    by_orders: bool = False,
+    phrases: Iterable[str] = (),
+) -> Iterator[ev.Input]:
+    """With `by_orders`, everyone is run by his orders and rolls machine dice."""
+    yield ev.FightOpened(
+        by="gm",
+        format=ev.FORMAT,
+        rules_revision=ev.RULES_REVISION,
+        fight=fight,
+        title=encounter.title,
+        options=encounter.options,
+        dice=dice,
+        surprise=encounter.surprise,
+        view=encounter.view,
+        rulings=encounter.rulings,
+        range=encounter.range,
+        roster=len(encounter.fighters),
+    )
+    for phrase in phrases:
+        yield ev.PhraseAdded(by="gm", phrase=phrase)
+    yield from entering(encounter.fighters, by_orders=by_orders)
+
+
+def entering(entrants: Iterable[Entrant], *, by_orders: bool = False) -> Iterator[ev.Input]:
+    for entrant in entrants:
+        yield ev.FighterJoined(
+            by="gm",
+            fighter=entrant.id,
+            side=entrant.side,
+            run_by=entrant.run_by,
+            dice="machine" if by_orders else entrant.dice,
+            sheet=entrant.sheet,
+        )
+        automatic = ev.CHOICES if by_orders or entrant.run_by == "orders" else ()
+        yield ev.OrdersGiven(by="gm", fighter=entrant.id, orders=entrant.orders, automatic=automatic)

@@ -1,0 +1,1 @@
+"""Event types, records and the hash chain, the log file and the stores."""

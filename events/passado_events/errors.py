@@ -1,0 +1,45 @@
+"""Every error that Passado raises on purpose. Each message names the cause."""
+
+
+class PassadoError(Exception):
+    """Something a user can put right."""
+
+
+class BadEncounter(PassadoError):
+    """An encounter, sheet or stat block that cannot be read."""
+
+
+class BadLog(PassadoError):
+    """A file or stored fight that cannot be read as a log."""
+
+
+class NewerVersion(PassadoError):
+    """A log or store written by a later Passado. It is not thereby damaged."""
+
+
+class Illegal(PassadoError):
+    """A command that was understood, and that the rules refuse."""
+
+
+class StaleQuestion(Illegal):
+    """An answer to a question that is not open."""
+
+
+class NotAllowed(Illegal):
+    """A command from someone who may not give it."""
+
+
+class StoreError(PassadoError):
+    """A store that cannot be opened, read or written."""
+
+
+class UnknownFight(StoreError):
+    """No stored fight, or more than one, has that id."""
+
+
+class Conflict(StoreError):
+    """Another writer added to the fight first."""
+
+
+class ReusedCommand(StoreError):
+    """A command id that was already used for something else."""

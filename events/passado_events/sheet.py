@@ -1,0 +1,144 @@
+"""A fighter as the log holds him: fully resolved, so that replay never consults the armory."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+Score = Annotated[int, Meta(ge=1, le=10_000)]
+Amount = Annotated[int, Meta(ge=0, le=100_000)]
+Adjustment = Annotated[int, Meta(ge=-10_000, le=10_000)]
+DiceCount = Annotated[int, Meta(ge=0, le=100)]
+
+DamageType = Literal["cr", "cut", "imp"]
+ParryClass = Literal["small", "polearm", "fencing", "staff", "unarmed", "other"]
+ShieldKind = Literal["improvised", "buckler", "small", "medium", "large", "force"]
+BodyPart = Literal["head", "torso", "arms", "hands", "legs", "feet"]
+Location = Literal[
+    "torso", "vitals", "head", "brain", "eyes", "weapon-arm", "shield-arm", "hand", "leg", "foot"
+]
+Arc = Literal["front", "shield-side", "weapon-side", "rear"]
+Defense = Literal["dodge", "parry", "block"]
+RunBy = Literal["gm", "player", "orders"]
+DiceMode = Literal["machine", "table"]
+
+
+class Skill(Struct, frozen=True):
+    name: str
+    level: Adjustment
+
+
+class Mode(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """One way to strike with a weapon. Damage is `dice` six-siders, times `times`, plus `adds`."""
+
+    dice: DiceCount
+    adds: Adjustment
+    type: DamageType
+    swing: bool
+    times: Score = 1
+    max_damage: Amount | None = None
+    two_hand_adds: Adjustment = 0  # a spear's extra point when no shield fills the other hand
+
+
+class Ranged(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    snap_shot: Amount
+    accuracy: Amount
+    half_range: Amount  # yards, as is max_range
+    max_range: Amount
+    readies: Amount = 0
+    thrown: bool = False
+
+
+class Weapon(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """`name` is unique on its sheet. Class "unarmed" is part of the body: always at hand, never dropped."""
+
+    name: str
+    skill: str  # a skill's name, or "DX"
+    parry_class: ParryClass
+    modes: Annotated[tuple[Mode, ...], Meta(min_length=1)]
+    min_st: Amount = 0
+    two_handed: bool = False
+    unbalanced: bool = False
+    flail: bool = False
+    sturdy: bool = False  # maces, mauls and fine weapons: a break is rolled again
+    kick: bool = False
+    parries: bool = True
+    ranged: Ranged | None = None
+
+
+class Armor(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """What is worn on one part of the body. `cr`, `cut` and `imp` are its DR against each."""
+
+    part: BodyPart
+    cr: Amount
+    cut: Amount
+    imp: Amount
+    pd: Amount = 0
+    pd_imp: Amount | None = None  # where PD against impaling differs
+    coverage: Annotated[int, Meta(ge=1, le=6)] = 6
+    name: str = ""
+
+
+class Shield(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    kind: ShieldKind
+    pd: Amount
+    pierced_by: Amount | None  # None, as is hits, for a shield that is never damaged
+    hits: Amount | None
+    penalty: Annotated[int, Meta(ge=-3, le=0)] = 0  # to Block, for an improvised one
+
+
+class Sheet(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """The first weapon starts in hand. Punch and kick are listed last, like any weapon."""
+
+    name: str
+    st: Score
+    dx: Score
+    iq: Score
+    ht: Score
+    hp: Score
+    speed: Annotated[str, Meta(pattern=r"^\d{1,4}(\.\d{1,4})?$")]  # Basic Speed, as a decimal
+    encumbrance: Annotated[int, Meta(ge=0, le=4)]
+    skills: tuple[Skill, ...]
+    weapons: Annotated[tuple[Weapon, ...], Meta(min_length=1)]
+    size: Adjustment = 0
+    injury: Amount = 0  # hit points lost before the fight
+    natural_dr: Amount = 0
+    toughness: Amount = 0
+    will: Adjustment = 0  # Strong Will less Weak Will
+    combat_reflexes: bool = False
+    pain_threshold: Literal["high", "normal", "low"] = "normal"
+    leader: bool = False
+    instinctive: bool = False
+    armor: tuple[Armor, ...] = ()
+    plate: bool = False  # a full plate harness
+    shield: Shield | None = None
+
+
+class Orders(Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """How a fighter plays when nobody steers him. Where they are silent he plays sensibly."""
+
+    maneuver: str | None = None  # an option id, such as "committed:skill"
+    defense: tuple[Defense, ...] = ()
+    press: Literal["always", "never", "when ahead"] | None = None
+    stall: Literal["always", "never", "when hurt"] | None = None
+    target: str | None = None  # a fighter's id
+    location: Location | Literal["random"] | None = None
+
+
+class Options(Struct, frozen=True, kw_only=True):
+    """Which rules the table plays. All are written out when the fight opens."""
+
+    defense: Literal["margin", "classic"] = "margin"
+    size: bool = True
+    glancing: bool = True
+    bypass: bool = True
+    maneuvers: bool = True
+    engagement: bool = True
+    pacing: bool = True
+    no_lull_from: Score = 3
+    secret_clocks: bool = True
+    time_dilation: Literal[1, 2, 4, 8, 16, 32, 64, "auto"] = 1
+    hit_locations: bool = True
+    critical_tables: bool = True
+    shield_damage: bool = True
+    retreat: bool = True
+    max_seconds: Annotated[int, Meta(ge=1, le=100_000)] = 600

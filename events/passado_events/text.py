@@ -1,0 +1,62 @@
+"""Users' text: making it safe to show, and finding what a typed name means."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+
+from passado_events.errors import Illegal
+
+# Control characters, line breaks, lone surrogates, and the marks that reverse the direction of text.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """One line, with anything that could steer a terminal spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+
+
+def slug(name: str) -> str:
+    """Without accents, in lower case, each run of other characters one hyphen. May be empty."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    return re.sub("[^a-z0-9]+", "-", bare.lower()).strip("-")
+
+
+def near_miss(word: str, known: Iterable[str]) -> str:
+    """A sentence to append to an error, or nothing."""
+    from difflib import get_close_matches
+
+    spellings = {name.casefold(): name for name in known}
+    close = get_close_matches(word.casefold(), spellings, n=1)
+    return f' Did you mean "{spellings[close[0]]}"?' if close else ""
+
+
+def find(typed: str, names: Mapping[str, str], what: str = "fighter") -> str:
+    """The id, in `names` (id to name), that someone typed. An exact match wins, then a unique prefix."""
+    if typed in names:
+        return typed
+    folded, plain = typed.strip().casefold(), slug(typed)
+    for found in (
+        [key for key, name in names.items() if name.casefold() == folded],
+        [key for key, name in names.items() if plain and plain in (key, slug(name))],
+        [
+            key
+            for key, name in names.items()
+            if (plain and key.startswith(plain)) or (folded and name.casefold().startswith(folded))
+        ],
+        [key for key in names if plain and f"-{plain}-" in f"-{key}-"],
+    ):
+        if len(found) == 1:
+            return found[0]
+        if found:
+            raise Illegal(f'"{typed}" could be {listed(found, "or")}.')
+    raise Illegal(
+        f'No {what} is called "{typed}".{near_miss(typed, names)} Choose from {listed(names, "or")}.'
+    )
+
+
+def listed(items: Iterable[object], last: str = "and", most: int = 24) -> str:
+    """Such as "a, b and c"."""
+    words = [str(item) for item in items]
+    if len(words) > most:
+        words[most:] = [f"{len(words) - most} more"]
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,0 +1,192 @@
+"""The course of a fight: questions, the opening, turns, bouts and their clocks, the end."""
+
+from typing import Literal
+
+from passado_events.rolls import Modifier
+from passado_events.sheet import RunBy
+from passado_events.types.base import Event, Rolled
+from passado_events.types.inputs import QuestionKind
+
+Contest = Literal["lull", "press", "stall", "feint"]
+
+
+class QuestionAsked(Event, tag="question_asked", frozen=True, kw_only=True):
+    question: str  # "q" and this event's seq, so never reused
+    kind: QuestionKind
+    fighter: str | None
+    purpose: str | None = None  # these three belong to a request for dice
+    dice: int | None = None
+    target: int | None = None
+
+
+class QuestionWithdrawn(Event, tag="question_withdrawn", frozen=True, kw_only=True):
+    question: str
+
+
+class FighterAppeared(Event, tag="fighter_appeared", frozen=True, kw_only=True):
+    """What the table sees of a fighter whose sheet is screened."""
+
+    fighter: str
+    name: str
+    side: str
+    run_by: RunBy
+
+
+class ChainExtended(Event, tag="chain_extended", frozen=True, kw_only=True):
+    anchor: str
+
+
+class SurpriseRolled(Rolled, tag="surprise_rolled", frozen=True, kw_only=True):
+    """A side's 1d for partial surprise, rolled by its leader. `score` includes the bonuses."""
+
+    fighter: str
+    side: str
+    reflexes: int
+    smartest: int
+    tactics: int
+    score: int
+
+
+class FreezeRolled(Rolled, tag="freeze_rolled", frozen=True, kw_only=True):
+    """The seconds for which a totally surprised side stands frozen."""
+
+    fighter: str
+    side: str
+
+
+class SurpriseSettled(Event, tag="surprise_settled", frozen=True, kw_only=True):
+    surprised: tuple[str, ...]  # sides
+
+
+class TiebreakRolled(Rolled, tag="tiebreak_rolled", frozen=True, kw_only=True):
+    fighter: str
+
+
+class OrderSettled(Event, tag="order_settled", frozen=True, kw_only=True):
+    fighters: tuple[str, ...]
+
+
+class TacticsRolled(Rolled, tag="tactics_rolled", frozen=True, kw_only=True):
+    fighter: str
+
+
+class PickingBegan(Event, tag="picking_began", frozen=True, kw_only=True):
+    fighters: tuple[str, ...]  # in picking order
+
+
+class OpeningTimed(Rolled, tag="opening_timed", frozen=True, kw_only=True):
+    """The 2d seconds that bound the Tactics modifiers of those who have no exchange."""
+
+
+class SecondBegan(Event, tag="second_began", frozen=True, kw_only=True):
+    length: int = 1  # seconds in this turn; more under time dilation
+
+
+class TurnBegan(Event, tag="turn_began", frozen=True, kw_only=True):
+    fighter: str
+
+
+class BoutJoined(Event, tag="bout_joined", frozen=True, kw_only=True):
+    """The first to join a number makes that bout."""
+
+    fighter: str
+    bout: int
+
+
+class FoeFaced(Event, tag="foe_faced", frozen=True, kw_only=True):
+    """He takes the next free place among the foe's attackers, and gives up any other."""
+
+    fighter: str
+    foe: str
+
+
+class BoutLeft(Event, tag="bout_left", frozen=True, kw_only=True):
+    fighter: str
+    bout: int
+
+
+class BoutEnded(Event, tag="bout_ended", frozen=True, kw_only=True):
+    bout: int
+
+
+class LullsSuspended(Event, tag="lulls_suspended", frozen=True, kw_only=True):
+    bout: int
+    suspended: bool
+
+
+class ExchangeBegan(Event, tag="exchange_began", frozen=True, kw_only=True):
+    bout: int
+    fighters: tuple[str, ...]
+    pressed: bool
+
+
+class ExchangeEnded(Event, tag="exchange_ended", frozen=True, kw_only=True):
+    bout: int
+
+
+class LullBegan(Event, tag="lull_began", frozen=True, kw_only=True):
+    bout: int
+
+
+class ClockSet(Rolled, tag="clock_set", frozen=True, kw_only=True):
+    bout: int
+
+
+class ContestRolled(Rolled, tag="contest_rolled", frozen=True, kw_only=True):
+    fighter: str
+    contest: Contest
+    skill: str  # where the base came from
+
+
+class EdgeSettled(Event, tag="edge_settled", frozen=True, kw_only=True):
+    """Who won a lull's contest, if anyone. `decisive` is by 10 or more."""
+
+    bout: int
+    fighter: str | None
+    decisive: bool
+
+
+class EdgeSpent(Event, tag="edge_spent", frozen=True, kw_only=True):
+    fighter: str
+
+
+class PressResolved(Event, tag="press_resolved", frozen=True, kw_only=True):
+    bout: int
+    fighters: tuple[str, ...]
+    success: bool
+
+
+class StallResolved(Event, tag="stall_resolved", frozen=True, kw_only=True):
+    bout: int
+    fighters: tuple[str, ...]
+    success: bool
+
+
+class FeintResolved(Event, tag="feint_resolved", frozen=True, kw_only=True):
+    fighter: str
+    target: str
+    penalty: int
+    at_once: bool = False  # on this turn's blow, and not on his next turn's
+
+
+class ModifierSpent(Event, tag="modifier_spent", frozen=True, kw_only=True):
+    """The GM's one-roll modifier from that seq goes on the roll that follows."""
+
+    fighter: str
+    ruling: int
+
+
+class FreeRolled(Rolled, tag="free_rolled", frozen=True, kw_only=True):
+    fighter: str | None
+    dice: int
+    adds: tuple[Modifier, ...] = ()
+
+
+class FightEnded(Event, tag="fight_ended", frozen=True, kw_only=True):
+    winner: str | None
+    cause: Literal["fought", "time", "ruling", "abandoned"]
+    final: bool  # no "close" question follows, so nothing can be undone
+
+
+class SeedRevealed(Event, tag="seed_revealed", frozen=True, kw_only=True):
+    seed: str

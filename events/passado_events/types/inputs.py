@@ -1,0 +1,112 @@
+"""Inputs: what people and orders tell the engine. Every other event follows from these and the dice.
+
+`by` is "gm", "player:<fighter id>", "orders" or "deadline"; a phrase may come from anyone named.
+"""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from passado_events.rulings import Ruling
+from passado_events.sheet import Amount, DiceMode, Location, Options, Orders, RunBy, Score, Sheet
+from passado_events.types.base import Event
+
+FORMAT = 1
+RULES_REVISION = 1
+
+QuestionKind = Literal["begin", "pick", "maneuver", "defense", "press", "edge", "dice", "close"]
+CHOICES: tuple[QuestionKind, ...] = ("pick", "maneuver", "defense", "press", "edge")
+"""A fighter's decisions. One who has all of them answered for him is run by orders."""
+
+
+class Seeded(Struct, frozen=True, tag_field="scheme", tag="seeded"):
+    seed: str
+
+
+class Sealed(Struct, frozen=True, tag_field="scheme", tag="sealed"):
+    commitment: str
+    anchor: str
+
+
+class Parameters(Struct, frozen=True, omit_defaults=True, kw_only=True, gc=False):
+    """The details of a choice. Those that its option does not take are None."""
+
+    target: str | None = None
+    weapon: str | None = None
+    mode: int | None = None  # from 1
+    location: Location | Literal["random"] | None = None
+    bypass: int | None = None
+    range: int | None = None
+    guard: Literal["bonus", "double"] | None = None  # what a cautious maneuver gains
+    posture: Literal["standing", "kneeling", "lying"] | None = None
+    retreat: bool | None = None
+    acrobatic: bool | None = None
+
+
+class Input(Event, frozen=True, kw_only=True):
+    by: str
+
+
+class FightOpened(Input, tag="fight_opened", frozen=True, kw_only=True):
+    format: int
+    rules_revision: int
+    fight: str
+    title: str
+    options: Options
+    dice: Seeded | Sealed
+    surprise: str  # "none", "partial", or the side that is totally surprised
+    view: Literal["open", "screened"]
+    rulings: bool
+    range: Amount
+    roster: Score  # how many fighters join before anything is rolled
+
+
+class FighterJoined(Input, tag="fighter_joined", frozen=True, kw_only=True):
+    """His first `orders_given` always follows."""
+
+    fighter: str
+    side: str
+    run_by: RunBy
+    dice: DiceMode
+    sheet: Sheet
+
+
+class OrdersGiven(Input, tag="orders_given", frozen=True, kw_only=True):
+    fighter: str
+    orders: Orders
+    automatic: tuple[QuestionKind, ...]  # the questions that his orders answer unasked
+
+
+class PhraseAdded(Input, tag="phrase_added", frozen=True, kw_only=True):
+    phrase: str
+
+
+class ChoiceMade(Input, tag="choice_made", frozen=True, kw_only=True):
+    fighter: str | None
+    question: str
+    kind: QuestionKind
+    option: str
+    parameters: Parameters
+
+
+class DiceEntered(Input, tag="dice_entered", frozen=True, kw_only=True):
+    fighter: str
+    question: str
+    total: int
+    faces: tuple[int, ...] | None = None
+
+
+class RulingMade(Input, tag="ruling_made", frozen=True, kw_only=True):
+    ruling: Ruling
+    reason: str
+
+
+class UndoMade(Input, tag="undo_made", frozen=True, kw_only=True):
+    """The fight stands as it did after `to_seq`. What came since stays in the log, withdrawn."""
+
+    to_seq: int
+    reason: str = ""
+
+
+class FightAbandoned(Input, tag="fight_abandoned", frozen=True, kw_only=True):
+    reason: str = ""

@@ -1,0 +1,1 @@
+"""Verifying, explaining and branching a log."""
