@@ -1,0 +1,191 @@
+"""Records: events sealed into the hash chain.
+
+salt   = first 16 bytes of HMAC(seed, "salt:<seq>")
+digest = SHA-256(salt || canonical body)
+hash   = SHA-256(previous hash || digest)
+"""
+
+import hmac
+import re
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from typing import Any, NamedTuple, Self
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from passado_events.errors import BadLog, Illegal, NewerVersion, PassadoError
+from passado_events.text import printable
+from passado_events.types import FORMAT, RULES_REVISION, AnyEvent, Event
+
+GENESIS = bytes(32)
+MAX_INTEGER = 2**53 - 1
+MAX_BODY_BYTES = 256 * 1024
+
+_encode_sorted = msgspec.json.Encoder(order="sorted").encode
+_decode_event = msgspec.json.Decoder(AnyEvent).decode
+# Finds every float and every integer of 16 digits, and now and then some text that looks like one.
+_ODD_NUMBER = re.compile(rb"[:,\[]-?(?:\d{16}|\d++[.e][-+e\d]++[,\]}])")
+_RECEIPT = re.compile(r"(\S+):([1-9][0-9]{0,15}):([0-9a-fA-F]{32})")
+
+
+class Record(Struct, frozen=True, gc=False):
+    """One link of the chain: a body and its salt or, for a reader who may not see them, their digest."""
+
+    seq: int
+    hash: bytes
+    body: bytes | None = None  # canonical JSON, exactly as hashed
+    salt: bytes | None = None
+    digest: bytes | None = None
+
+    @property
+    def hidden(self) -> bool:
+        return self.body is None
+
+
+class Fault(Struct, frozen=True):
+    """The first place at which a log goes wrong."""
+
+    seq: int
+    message: str
+
+
+class Receipt(NamedTuple):
+    """What someone keeps, to hold the log to everything up to `seq`."""
+
+    fight: str
+    seq: int
+    hash: str  # the first 32 hex digits
+
+    def __str__(self) -> str:
+        return f"{self.fight}:{self.seq}:{self.hash}"
+
+    @classmethod
+    def of(cls, fight: str, record: Record) -> Self:
+        return cls(fight, record.seq, record.hash[:16].hex())
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = _RECEIPT.fullmatch(text.strip())
+        if found is None:
+            raise PassadoError(
+                f'"{printable(text[:120])}" is not a receipt. A receipt is FIGHT:SEQ:HASH: '
+                "the fight's id, a record's number and 32 hex digits. Check that all of it was copied."
+            )
+        return cls(found[1], int(found[2]), found[3].lower())
+
+
+def canonical(value: object) -> bytes:
+    """An event or a plain JSON value as RFC 8785 writes it. Raises Illegal for what no log may hold."""
+    try:
+        if isinstance(value, Event | dict):
+            # Sorted msgspec output is canonical already, but for odd numbers, the order of
+            # keys beyond ASCII, and NaN, which it writes as null.
+            data = _encode_sorted(value)
+            plain = data.isascii() and not _ODD_NUMBER.search(data)
+            if plain and (isinstance(value, Event) or b"null" not in data):
+                return data
+        return msgspec.json.encode(_in_order(msgspec.to_builtins(value)))
+    except UnicodeEncodeError:
+        raise Illegal("A log cannot hold text that is not valid Unicode.") from None
+
+
+def _in_order(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _in_order(value[key]) for key in sorted(value, key=lambda key: key.encode("utf-16-be"))}
+    if isinstance(value, list | tuple):
+        return [_in_order(item) for item in value]
+    if isinstance(value, float):
+        raise Illegal(f"A log cannot hold a float, such as {value}.")
+    if isinstance(value, int) and abs(value) > MAX_INTEGER:
+        raise Illegal("A log cannot hold an integer of 2^53 or more.")
+    return value
+
+
+def salt_for(seed: bytes, seq: int) -> bytes:
+    return hmac.digest(seed, b"salt:%d" % seq, "sha256")[:16]
+
+
+def digest_of(record: Record) -> bytes:
+    if record.body is None:
+        return record.digest or b""
+    return sha256((record.salt or b"") + record.body).digest()
+
+
+def redact(record: Record) -> Record:
+    """The record as it is shown to someone who may not read it. The chain still checks."""
+    return Record(record.seq, record.hash, digest=digest_of(record))
+
+
+def seal(events: Iterable[Event], *, seed: bytes, seq: int, previous: bytes, at: str) -> list[Record]:
+    """The records that follow record `seq`, whose hash is `previous`, each stamped with the time `at`."""
+    records = []
+    for event in events:
+        seq += 1
+        body = canonical(replace(event, at=at))
+        if len(body) > MAX_BODY_BYTES:
+            raise Illegal(f"That is too long to log: an event may take {MAX_BODY_BYTES // 1024} KiB.")
+        salt = salt_for(seed, seq)
+        previous = sha256(previous + sha256(salt + body).digest()).digest()
+        records.append(Record(seq, previous, body, salt))
+    return records
+
+
+def decode(record: Record) -> Event:
+    if record.body is None:
+        raise BadLog(f"Record {record.seq} is hidden in this copy of the log.")
+    try:
+        event: Event = _decode_event(record.body)
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        cause = printable(str(error)[:200])
+        raise BadLog(f"Record {record.seq} is not an event that Passado knows: {cause}.") from None
+    return event
+
+
+def plain_body(record: Record) -> dict[str, Any]:
+    """The body as plain JSON, whatever version wrote it. Empty if it is hidden or unreadable."""
+    try:
+        body = msgspec.json.decode(record.body or b"{}")
+    except (ValueError, msgspec.DecodeError, RecursionError):
+        return {}
+    return body if isinstance(body, dict) else {}
+
+
+def check_chain(records: Iterable[Record]) -> Fault | None:
+    """The first record, of a log from its start, that is out of place or does not give its hash."""
+    previous = GENESIS
+    for seq, record in enumerate(records, 1):
+        if record.seq != seq:
+            return Fault(
+                seq,
+                f"Expected record {seq} here, but found record {record.seq}: "
+                "a record was dropped, repeated or moved.",
+            )
+        previous = sha256(previous + digest_of(record)).digest()
+        if record.hash != previous:
+            return Fault(
+                seq,
+                f"Record {seq} does not match its hash: expected {previous.hex()} from its contents "
+                f"and the record before it, but found {record.hash.hex()}.",
+            )
+    return None
+
+
+def check_version(records: Sequence[Record]) -> None:
+    """Raises NewerVersion for a log that only a later Passado can judge."""
+    if records:
+        check_opening(plain_body(records[0]))
+
+
+def check_opening(body: dict[str, Any]) -> None:
+    for key, name, ours in (
+        ("format", "log format", FORMAT),
+        ("rules_revision", "rules revision", RULES_REVISION),
+    ):
+        theirs = body.get(key)
+        if type(theirs) is int and theirs > ours:
+            raise NewerVersion(
+                f"This log was written by a newer Passado: it has {name} {theirs}, and this one "
+                f"knows up to {ours}. Upgrade Passado to read it."
+            )

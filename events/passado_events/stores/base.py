@@ -1,0 +1,333 @@
+"""What every store does. The SQL here is the part that SQLite and PostgreSQL share."""
+
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
+from hashlib import sha256
+from itertools import starmap
+from typing import Any, Final, NamedTuple, Self
+
+from passado_events.errors import Conflict, NewerVersion, ReusedCommand, StoreError, UnknownFight
+from passado_events.records import MAX_INTEGER, Record
+from passado_events.stores.listening import Callback, Listener, News
+from passado_events.stores.summary import FightSummary, standing, time_of
+from passado_events.text import listed, printable
+
+SCHEMA_VERSION = 1
+
+_FIGHT_ID = re.compile(r"[!-~]{1,200}")
+_NUMBER = "(SELECT number FROM passado_fights WHERE id = ?)"
+_CANDIDATES = 8
+
+
+class _Any(Enum):
+    ANY = "any"
+
+
+ANY: Final = _Any.ANY
+
+
+class Command(NamedTuple):
+    """The sender's id for a command, and a fingerprint of what it asked. Only their hashes are stored."""
+
+    id: str
+    fingerprint: str | bytes
+
+
+class NewFight(NamedTuple):
+    id: str
+    title: bytes
+    seed: bytes | None
+    opened_at: str
+    attachments: list[tuple[bytes, bytes]]
+
+
+class Store(ABC):
+    """Append-only logs of fights. Threads may share one, and processes may share its database."""
+
+    name: str  # fit to show: it holds no password
+    _record_columns = "seq, hash, body, salt, digest"
+    _milestones = "passado_records"
+
+    def __init__(self, name: str) -> None:
+        self.name = printable(name)
+        self._listeners: set[Listener] = set()
+
+    def __repr__(self) -> str:
+        return f"<Store {self.name}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        for listener in list(self._listeners):
+            listener.stop()
+        self._disconnect()
+
+    def create(
+        self,
+        fight: str,
+        title: str,
+        seed: bytes | None,
+        records: Sequence[Record],
+        *,
+        command: Command | None = None,
+        attachments: Mapping[str, bytes] | None = None,
+    ) -> None:
+        """Stores a new fight in one durable transaction. Raises Conflict if it exists."""
+        if not _FIGHT_ID.fullmatch(fight):
+            raise StoreError(
+                f'A fight cannot be stored as "{printable(fight[:80])}": '
+                "an id is 1 to 200 ASCII letters, digits and marks."
+            )
+        if not records:
+            raise ValueError("a fight starts with at least one record")
+        _check_numbering(0, records)
+        attached = [(_utf8(key), value) for key, value in (attachments or {}).items()]
+        new = NewFight(fight, _utf8(title), seed, time_of(records[0]), attached)
+        if not self._create(new, records, _hashed(command) if command else None):
+            raise Conflict(f"Fight {fight} is already in {self.name}.")
+
+    def append(
+        self, fight: str, expected_seq: int, records: Sequence[Record], *, command: Command | None = None
+    ) -> None:
+        """Adds records after `expected_seq` in one durable transaction.
+
+        Raises Conflict, and adds nothing, if the fight is elsewhere or the command's id is taken.
+        """
+        _check_numbering(expected_seq, records)
+        if not self._append(_id(fight), expected_seq, records, _hashed(command) if command else None):
+            head = self.head(fight)
+            if head == expected_seq:
+                raise Conflict(f"Fight {fight} has already had a command with that id.")
+            raise Conflict(
+                f"Fight {fight} is at record {head}, not {expected_seq}: someone else is playing it too. "
+                "Nothing was written. Load it again to carry on from there."
+            )
+
+    def recall(self, fight: str, command: Command) -> int | None:
+        """The last seq that this command wrote, or None if it has not been stored."""
+        key, fingerprint = _hashed(command)
+        rows = self._rows(
+            f"SELECT fingerprint, seq FROM passado_commands WHERE fight = {_NUMBER} AND id = ?",
+            _id(fight),
+            key,
+        )
+        if not rows:
+            return None
+        if rows[0][0] != fingerprint:
+            raise ReusedCommand(
+                f'The id "{printable(command.id[:80])}" was already used for a different command. '
+                "Give each command an id of its own."
+            )
+        return int(rows[0][1])
+
+    def read(self, fight: str, after: int = 0, limit: int | None = None) -> list[Record]:
+        rows = self._rows(
+            f"SELECT {self._record_columns} FROM passado_records "
+            f"WHERE fight = {_NUMBER} AND seq > ? ORDER BY seq LIMIT ?",
+            _id(fight),
+            _bounded(after),
+            _bounded(limit),
+        )
+        if not rows:
+            self.head(fight)  # nothing new, or no such fight?
+        return list(starmap(Record, rows))
+
+    def head(self, fight: str) -> int:
+        """The seq of the fight's last record."""
+        rows = self._rows(
+            f"SELECT seq FROM passado_records WHERE fight = {_NUMBER} ORDER BY seq DESC LIMIT 1", _id(fight)
+        )
+        return int(self._known(fight, rows)[0])
+
+    def seed(self, fight: str) -> bytes | None:
+        """None for a copy of a sealed fight that had not closed."""
+        rows = self._rows("SELECT seed FROM passado_fights WHERE id = ?", _id(fight))
+        seed: bytes | None = self._known(fight, rows)[0]
+        return seed
+
+    def find(self, prefix: str) -> str:
+        """The one fight whose id is `prefix` or, failing that, starts with it."""
+        rows = _id(prefix) and self._rows(
+            "SELECT id FROM passado_fights WHERE id >= ? AND id < ? ORDER BY id LIMIT ?",
+            prefix,
+            prefix + "\x7f",
+            _CANDIDATES + 1,
+        )
+        found: list[str] = [row[0] for row in rows]
+        if not found:
+            raise self._unknown(prefix)
+        if len(found) == 1 or found[0] == prefix:
+            return found[0]
+        if len(found) > _CANDIDATES:
+            found[-1] = "others"
+        raise UnknownFight(f'"{prefix}" could be {listed(found, "or")}. Give more of the id.')
+
+    def fights(self, limit: int | None = None, before: str | None = None) -> list[FightSummary]:
+        """Newest first. For the next page, give the last id of this one as `before`."""
+        older, place = "", ()
+        if before is not None:
+            rows = self._rows("SELECT opened_at, number FROM passado_fights WHERE id = ?", _id(before))
+            older, place = "WHERE (opened_at, number) < (?, ?)", self._known(before, rows)
+        # One statement, so that each summary is of one moment.
+        rows = self._rows(
+            f"""
+            WITH page AS (
+                SELECT number, id, title, opened_at,
+                       (SELECT max(seq) FROM passado_records WHERE fight = number) AS head
+                FROM passado_fights {older} ORDER BY opened_at DESC, number DESC LIMIT ?)
+            SELECT opened_at, number, id, title, {self._record_columns}
+            FROM page JOIN passado_records ON fight = number AND seq = head
+            UNION ALL
+            SELECT opened_at, number, id, title, {self._record_columns}
+            FROM page JOIN {self._milestones} ON fight = number AND milestone AND seq < head
+            ORDER BY 1 DESC, 2 DESC, 5
+            """,
+            *place,
+            _bounded(limit),
+        )
+        records: dict[tuple[str, bytes, str], list[Record]] = defaultdict(list)
+        for opened_at, _, fight, title, *record in rows:
+            records[fight, title, opened_at].append(Record(*record))
+        return [
+            FightSummary(fight, _text(title), opened_at, some[-1].seq, time_of(some[-1]), *standing(some))
+            for (fight, title, opened_at), some in records.items()
+        ]
+
+    def get(self, fight: str, key: str) -> bytes | None:
+        """An attachment: a small value kept beside a fight's log, which unlike the log may change."""
+        rows = self._rows(
+            f"SELECT value FROM passado_attachments WHERE fight = {_NUMBER} AND key = ?",
+            _id(fight),
+            _utf8(key),
+        )
+        return rows[0][0] if rows else None
+
+    def put(self, fight: str, key: str, value: bytes, *, expected: bytes | _Any | None = ANY) -> bool:
+        """Sets an attachment if it now holds `expected` (None: if it is absent). Says whether it did."""
+        if isinstance(expected, bytes):
+            sql = (
+                f"UPDATE passado_attachments SET value = ? WHERE key = ? AND fight = {_NUMBER} AND value = ?"
+            )
+            changed = self._change(sql, value, _utf8(key), _id(fight), expected)
+        else:
+            changed = self._change(
+                "INSERT INTO passado_attachments (value, key, fight) "
+                "SELECT ?, ?, number FROM passado_fights WHERE id = ? ON CONFLICT (fight, key) DO "
+                + ("NOTHING" if expected is None else "UPDATE SET value = excluded.value"),
+                value,
+                _utf8(key),
+                _id(fight),
+            )
+        if not changed:
+            self.head(fight)  # lost the race, or no such fight?
+        return changed > 0
+
+    def drop(self, fight: str, key: str, *, expected: bytes | _Any = ANY) -> bool:
+        """Removes an attachment if it now holds `expected`. Says whether it did."""
+        sql = f"DELETE FROM passado_attachments WHERE fight = {_NUMBER} AND key = ?"
+        if expected is ANY:
+            return self._change(sql, _id(fight), _utf8(key)) > 0
+        return self._change(f"{sql} AND value = ?", _id(fight), _utf8(key), expected) > 0
+
+    def attached(self, key: str) -> list[tuple[str, bytes]]:
+        """Each fight that has this attachment, with its value, in the order they were stored."""
+        return self._rows(
+            "SELECT id, value FROM passado_attachments JOIN passado_fights ON number = fight "
+            "WHERE key = ? ORDER BY number",
+            _utf8(key),
+        )
+
+    def listen(self, callback: Callback) -> Callable[[], None]:
+        """Calls back, from another thread, soon after anyone adds to a fight. Returns what stops it.
+
+        The callback gets the fight's id, or None for "any fight may have grown". One call may
+        stand for several appends.
+        """
+        listener = Listener(self._news(), callback)
+        self._listeners.add(listener)
+
+        def stop() -> None:
+            listener.stop()
+            self._listeners.discard(listener)
+
+        return stop
+
+    def _known(self, fight: str, rows: Sequence[Any]) -> Any:
+        if not rows:
+            raise self._unknown(fight)
+        return rows[0]
+
+    def _unknown(self, fight: str) -> UnknownFight:
+        return UnknownFight(f'There is no fight "{printable(fight[:80])}" in {self.name}.')
+
+    def _closed(self) -> StoreError:
+        return StoreError(f"The store {self.name} has been closed.")
+
+    def _check_schema(self, version: int) -> None:
+        if version > SCHEMA_VERSION:
+            raise NewerVersion(
+                f"The store {self.name} was made by a newer Passado: it has schema {version}, and this one "
+                f"knows up to {SCHEMA_VERSION}. Upgrade Passado to use it."
+            )
+
+    @abstractmethod
+    def _rows(self, sql: str, *parameters: object) -> list[Any]: ...
+
+    @abstractmethod
+    def _change(self, sql: str, *parameters: object) -> int:
+        """Commits one statement, and counts the rows that it changed."""
+
+    @abstractmethod
+    def _create(
+        self, fight: NewFight, records: Sequence[Record], command: tuple[bytes, bytes] | None
+    ) -> bool:
+        """False if the fight exists."""
+
+    @abstractmethod
+    def _append(
+        self, fight: str, after: int, records: Sequence[Record], command: tuple[bytes, bytes] | None
+    ) -> bool:
+        """False if the fight is unknown or elsewhere, or the command's id is taken."""
+
+    @abstractmethod
+    def _news(self) -> News: ...
+
+    @abstractmethod
+    def _disconnect(self) -> None: ...
+
+
+def _check_numbering(after: int, records: Sequence[Record]) -> None:
+    for seq, record in enumerate(records, after + 1):
+        if record.seq != seq:
+            raise ValueError(f"record {record.seq} was given where record {seq} belongs")
+
+
+def _id(fight: str) -> str:
+    """Text that cannot be an id, and that a database might choke on, becomes one that matches nothing."""
+    return fight if _FIGHT_ID.fullmatch(fight) else ""
+
+
+def _bounded(count: int | None) -> int:
+    return MAX_INTEGER if count is None else max(0, min(count, MAX_INTEGER))
+
+
+def _utf8(text: str) -> bytes:
+    """Users' text is stored as bytes, since PostgreSQL's text cannot hold all of it."""
+    return text.encode(errors="surrogatepass")
+
+
+def _text(data: bytes | str) -> str:
+    return data if isinstance(data, str) else data.decode(errors="replace")
+
+
+def _hashed(command: Command) -> tuple[bytes, bytes]:
+    key, fingerprint = command
+    content = _utf8(fingerprint) if isinstance(fingerprint, str) else fingerprint
+    return sha256(_utf8(key)).digest(), sha256(content).digest()

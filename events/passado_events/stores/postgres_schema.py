@@ -1,0 +1,82 @@
+"""The PostgreSQL store's tables, and the functions that let a command take one round trip."""
+
+from passado_events.stores.base import SCHEMA_VERSION
+
+CHANNEL = "passado"
+
+SCHEMA = f"""
+CREATE TABLE passado_schema (version integer NOT NULL);
+INSERT INTO passado_schema VALUES ({SCHEMA_VERSION});
+
+CREATE TABLE passado_fights (
+    number bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    id text COLLATE "C" NOT NULL UNIQUE,
+    title bytea NOT NULL,
+    seed bytea,
+    opened_at text COLLATE "C" NOT NULL
+);
+CREATE TABLE passado_records (
+    fight bigint NOT NULL,
+    seq bigint NOT NULL,
+    hash bytea NOT NULL,
+    body bytea,  -- not jsonb, which would not keep the bytes that were hashed
+    salt bytea,
+    digest bytea,
+    milestone boolean NOT NULL,
+    PRIMARY KEY (fight, seq)
+);
+CREATE TABLE passado_commands (
+    fight bigint NOT NULL,
+    id bytea NOT NULL,
+    fingerprint bytea NOT NULL,
+    seq bigint NOT NULL,
+    PRIMARY KEY (fight, id)
+);
+CREATE TABLE passado_attachments (
+    fight bigint NOT NULL,
+    key bytea NOT NULL,
+    value bytea NOT NULL,
+    PRIMARY KEY (fight, key)
+);
+CREATE INDEX passado_fights_by_age ON passado_fights (opened_at, number);
+CREATE INDEX passado_milestones ON passado_records (fight, seq) WHERE milestone;
+CREATE INDEX passado_attachments_by_key ON passado_attachments (key);
+
+CREATE FUNCTION passado_refuse() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+    RAISE EXCEPTION 'Passado logs are append-only';
+END $$;
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON passado_fights
+    EXECUTE FUNCTION passado_refuse();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON passado_records
+    EXECUTE FUNCTION passado_refuse();
+CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON passado_commands
+    EXECUTE FUNCTION passado_refuse();
+
+-- Writers who race past the check of the position meet at a primary key, where all but one fail.
+-- Plans are kept for the life of a connection, and one made while the tables were tiny would scan them.
+CREATE FUNCTION passado_append(
+    fight_id text, expected bigint, hashes bytea[], bodies bytea[], proofs bytea[], milestones boolean[],
+    command_id bytea, command_fingerprint bytea
+) RETURNS boolean LANGUAGE plpgsql SET enable_seqscan = off AS $$
+DECLARE
+    fight_number bigint := (SELECT number FROM passado_fights WHERE id = fight_id);
+BEGIN
+    IF fight_number IS NULL OR expected <> coalesce(
+        (SELECT seq FROM passado_records WHERE fight = fight_number ORDER BY seq DESC LIMIT 1), 0
+    ) THEN
+        RETURN false;
+    END IF;
+    -- A hidden record comes with an empty body, and its digest for a proof. Any other's proof is its salt.
+    INSERT INTO passado_records
+    SELECT fight_number, expected + place, hash, nullif(body, ''),
+           CASE WHEN body <> '' THEN proof END, CASE WHEN body = '' THEN proof END, milestone
+    FROM unnest(hashes, bodies, proofs, milestones) WITH ORDINALITY AS r (hash, body, proof, milestone, place);
+    IF command_id IS NOT NULL THEN
+        INSERT INTO passado_commands
+        VALUES (fight_number, command_id, command_fingerprint, expected + cardinality(hashes));
+    END IF;
+    PERFORM pg_notify('{CHANNEL}', fight_id);
+    RETURN true;
+END $$;
+"""

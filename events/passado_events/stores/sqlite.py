@@ -1,0 +1,286 @@
+"""The SQLite store: one file, or memory."""
+
+import os
+import sqlite3
+import stat
+import threading
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from passado_events.errors import StoreError
+from passado_events.files import advice
+from passado_events.records import Record
+from passado_events.stores.base import SCHEMA_VERSION, NewFight, Store
+from passado_events.stores.listening import News
+from passado_events.stores.summary import is_milestone
+
+APPLICATION_ID = int.from_bytes(b"PSDO")
+POLL_SECONDS = 0.02
+
+_REFUSE = "BEGIN SELECT RAISE(ABORT, 'Passado logs are append-only'); END"
+# INSERT OR REPLACE deletes without firing delete triggers, so inserts are guarded too.
+_BAD_INSERT = {
+    "passado_fights": "EXISTS (SELECT 1 FROM passado_fights WHERE id = NEW.id OR number = NEW.number)",
+    "passado_records": """NEW.seq IS NOT 1 + coalesce(
+        (SELECT max(seq) FROM passado_records WHERE fight = NEW.fight), 0)""",
+    "passado_commands": "EXISTS (SELECT 1 FROM passado_commands WHERE fight = NEW.fight AND id = NEW.id)",
+}
+_SCHEMA = [
+    """CREATE TABLE passado_fights (
+        number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, title BLOB NOT NULL, seed BLOB,
+        opened_at TEXT NOT NULL)""",
+    """CREATE TABLE passado_records (
+        fight INTEGER NOT NULL, seq INTEGER NOT NULL, hash BLOB NOT NULL, body BLOB, salt BLOB, digest BLOB,
+        milestone INTEGER NOT NULL, PRIMARY KEY (fight, seq)) WITHOUT ROWID""",
+    """CREATE TABLE passado_commands (
+        fight INTEGER NOT NULL, id BLOB NOT NULL, fingerprint BLOB NOT NULL, seq INTEGER NOT NULL,
+        PRIMARY KEY (fight, id)) WITHOUT ROWID""",
+    """CREATE TABLE passado_attachments (
+        fight INTEGER NOT NULL, key BLOB NOT NULL, value BLOB NOT NULL,
+        PRIMARY KEY (fight, key)) WITHOUT ROWID""",
+    "CREATE INDEX passado_fights_by_age ON passado_fights (opened_at, number)",
+    "CREATE INDEX passado_milestones ON passado_records (fight, seq) WHERE milestone",
+    "CREATE INDEX passado_attachments_by_key ON passado_attachments (key)",
+    *(
+        f"CREATE TRIGGER {table}_{verb.lower()} BEFORE {verb} ON {table} {when} {_REFUSE}"
+        for table, bad in _BAD_INSERT.items()
+        for verb, when in (("INSERT", f"WHEN {bad}"), ("UPDATE", ""), ("DELETE", ""))
+    ),
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {SCHEMA_VERSION}",
+]
+
+_DAMAGED = "is damaged ({error}). Keep a copy of it, and restore your backup."
+_FAULTS = {
+    sqlite3.SQLITE_BUSY: "is locked by another program. Nothing was written. Close that one, and try again.",
+    sqlite3.SQLITE_READONLY: "is read-only. Nothing was written. Make it and its folder writable, "
+    "or choose another store with --store.",
+    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Nothing was written. Free some space, and try again.",
+    sqlite3.SQLITE_IOERR: "could not be read or written ({error}). Check that its disk is working "
+    "and not full, and try again.",
+    sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that it is a file, and that you may read and write "
+    "it and its folder.",
+    sqlite3.SQLITE_NOTADB: "is not a SQLite file, or its start is damaged. It was left as it is. "
+    "Choose another store with --store, or restore your backup.",
+}
+
+# Closing any descriptor of a file drops this process's SQLite locks on it.
+_creating = threading.Lock()
+
+
+class SqliteStore(Store):
+    # A column that someone edited by hand may have become text, and must still be read and judged.
+    _record_columns = "seq, " + ", ".join(
+        f"CAST({name} AS BLOB)" for name in ("hash", "body", "salt", "digest")
+    )
+    _milestones = "passado_records INDEXED BY passado_milestones"
+
+    def __init__(self, path: Path | None, patience: float) -> None:
+        super().__init__(":memory:" if path is None else str(path))
+        self._lock = threading.Lock()
+        self._inboxes: list[SimpleQueue[str]] = []
+        self._open = True
+        file = None if path is None else self._make_file(path)
+        try:
+            self._db = sqlite3.connect(
+                _address(file), patience, isolation_level=None, check_same_thread=False, uri=True
+            )
+        except sqlite3.Error as error:
+            raise self._explain(error) from error
+        try:
+            self._set_up(file, patience)
+        except BaseException:
+            self._db.close()
+            raise
+
+    def _make_file(self, path: Path) -> Path:
+        try:
+            file = Path(os.path.realpath(os.path.expanduser(path)))
+            with _creating, suppress(FileExistsError):
+                if not file.exists():
+                    file.parent.mkdir(0o700, parents=True, exist_ok=True)
+                    file.touch(0o600, exist_ok=False)
+            if not stat.S_ISREG(file.stat().st_mode):
+                raise StoreError(f"The store {self.name} is not a file. Name a file, such as fights.db.")
+        except OSError as error:
+            raise StoreError(f"Cannot make the store {self.name}: {advice(error)}") from error
+        return file
+
+    def _set_up(self, file: Path | None, patience: float) -> None:
+        with self._connection() as db:
+            new = self._is_new(db)
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the disk's cache
+            if file is not None:
+                _keep_private(file)
+                if _is_writable(file):
+                    _use_wal(db, patience)
+            if new:
+                with db:
+                    db.execute("BEGIN IMMEDIATE")
+                    if self._is_new(db):  # another process may have been quicker
+                        for statement in _SCHEMA:
+                            db.execute(statement)
+
+    def _is_new(self, db: sqlite3.Connection) -> bool:
+        owner, version, tables = db.execute(
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master) "
+            "FROM pragma_application_id, pragma_user_version"
+        ).fetchone()
+        if owner == APPLICATION_ID:
+            self._check_schema(version)
+            return False
+        if owner or version or tables:
+            raise StoreError(
+                f"{self.name} is another program's SQLite file, and was left as it is. "
+                "Choose another store with --store."
+            )
+        return True
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with self._lock:
+            if not self._open:
+                raise self._closed()
+            try:
+                yield self._db
+            except sqlite3.ProgrammingError:
+                raise
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                raise self._explain(error) from error
+
+    def _explain(self, error: Exception) -> StoreError:
+        return StoreError(f"The store {self.name} {_FAULTS.get(_code(error), _DAMAGED).format(error=error)}")
+
+    def _rows(self, sql: str, *parameters: object) -> list[Any]:
+        with self._connection() as db:
+            return db.execute(sql, parameters).fetchall()
+
+    def _change(self, sql: str, *parameters: object) -> int:
+        with self._connection() as db:
+            return db.execute(sql, parameters).rowcount
+
+    def _create(
+        self, fight: NewFight, records: Sequence[Record], command: tuple[bytes, bytes] | None
+    ) -> bool:
+        with self._connection() as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            if db.execute("SELECT 1 FROM passado_fights WHERE id = ?", (fight.id,)).fetchone():
+                return False
+            number = db.execute(
+                "INSERT INTO passado_fights (id, title, seed, opened_at) VALUES (?, ?, ?, ?)", fight[:4]
+            ).lastrowid
+            db.executemany(
+                "INSERT INTO passado_attachments VALUES (?, ?, ?)",
+                [(number, key, value) for key, value in fight.attachments],
+            )
+            _insert(db, number, 0, records, command)
+        self._announce(fight.id)
+        return True
+
+    def _append(
+        self, fight: str, after: int, records: Sequence[Record], command: tuple[bytes, bytes] | None
+    ) -> bool:
+        with self._connection() as db, db:
+            db.execute("BEGIN IMMEDIATE")
+            found = db.execute(
+                """SELECT number FROM passado_fights WHERE id = ?
+                AND ? = (SELECT max(seq) FROM passado_records WHERE fight = number)
+                AND NOT EXISTS (SELECT 1 FROM passado_commands AS c WHERE fight = number AND c.id = ?)""",
+                (fight, after, command and command[0]),
+            ).fetchone()
+            if found is None:
+                return False
+            _insert(db, found[0], after, records, command)
+        self._announce(fight)
+        return True
+
+    def _announce(self, fight: str) -> None:
+        for inbox in tuple(self._inboxes):
+            inbox.put(fight)
+
+    def _news(self) -> News:
+        """Our own appends come by name and at once. Anyone else's only move data_version."""
+        inbox: SimpleQueue[str] = SimpleQueue()
+        seen = self._rows("PRAGMA data_version")
+        self._inboxes.append(inbox)
+        try:
+            yield []
+            while True:
+                fights: list[str | None] = []
+                with suppress(Empty):
+                    fights.append(inbox.get(timeout=POLL_SECONDS))
+                fights += [inbox.get() for _ in range(inbox.qsize())]
+                yield fights
+                with suppress(StoreError):  # the next look may go better
+                    if (version := self._rows("PRAGMA data_version")) != seen:
+                        seen = version
+                        yield [None]
+        finally:
+            self._inboxes.remove(inbox)
+
+    def _disconnect(self) -> None:
+        with self._lock:
+            self._open = False
+            self._db.close()
+
+
+def _insert(
+    db: sqlite3.Connection,
+    fight: int | None,
+    after: int,
+    records: Sequence[Record],
+    command: tuple[bytes, bytes] | None,
+) -> None:
+    db.executemany(
+        "INSERT INTO passado_records VALUES (?, ?, ?, ?, ?, ?, ?)",
+        [(fight, r.seq, r.hash, r.body, r.salt, r.digest, is_milestone(r)) for r in records],
+    )
+    if command:
+        db.execute(
+            "INSERT INTO passado_commands VALUES (?, ?, ?, ?)", (fight, *command, after + len(records))
+        )
+
+
+def _code(error: Exception) -> int:
+    return int(getattr(error, "sqlite_errorcode", 0)) & 0xFF
+
+
+def _is_writable(file: Path) -> bool:
+    return os.access(file, os.W_OK) and os.access(file.parent, os.W_OK)
+
+
+def _address(file: Path | None) -> str:
+    if file is None:
+        return ":memory:"
+    # Even a reader of a WAL database makes files beside it. In a read-only folder it cannot, and beside a
+    # read-only file they come out read-only and block later writers. With no WAL, nobody is writing.
+    at_rest = not _is_writable(file) and not os.path.exists(f"{file}-wal")
+    return f"{file.as_uri()}?{'mode=ro&immutable=1' if at_rest else 'mode=rw'}"
+
+
+def _keep_private(file: Path) -> None:
+    """The store holds the seeds of open fights. SQLite gives new side files the mode of the main one."""
+    for name in (str(file), f"{file}-wal", f"{file}-shm"):
+        with suppress(OSError):  # absent, or on a disk that is read-only or has no modes
+            mode = stat.S_IMODE(os.stat(name).st_mode)
+            if mode & 0o077:
+                os.chmod(name, mode & 0o700)
+
+
+def _use_wal(db: sqlite3.Connection, patience: float) -> None:
+    """SQLite does not wait for the lock that this needs, which shows when several open a new store."""
+    for tries_left in range(int(patience / POLL_SECONDS), -1, -1):
+        started = time.perf_counter()
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            return
+        except sqlite3.OperationalError as error:
+            waited = time.perf_counter() - started >= patience
+            if _code(error) != sqlite3.SQLITE_BUSY or waited or not tries_left:
+                raise
+            time.sleep(POLL_SECONDS)
