@@ -1,0 +1,303 @@
+"""The shape of an encounter file. The docstrings and descriptions here make its JSON Schema."""
+
+import re
+from typing import Annotated, Any, Literal, get_args
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from passado.encounters.document import MOST_FIGHTERS
+from passado.encounters.spelling import Vocabulary, plain, quoted
+from passado.encounters.values import (
+    YARDS,
+    Amount,
+    Flag,
+    Level,
+    MostDamage,
+    Name,
+    Pounds,
+    Score,
+    Speed,
+    Title,
+    Yards,
+    number,
+    one_of,
+    or_just,
+    several,
+    whole,
+)
+from passado_core import armory
+from passado_events.sheet import Defense, DiceMode, Location, Options, ParryClass, RunBy, ShieldKind
+from passado_events.text import listed, near_miss
+
+Maneuver = Literal[
+    "attack",
+    "cautious:damage", "cautious:skill", "cautious:both", "cautious:feint",
+    "committed:damage", "committed:skill", "committed:defense", "committed:feint",
+    "all-out:skill", "all-out:damage", "all-out:double", "all-out:feint",
+    "all-out-defense", "feint",
+]  # fmt: skip
+Press = Literal["always", "never", "when ahead"]
+Stall = Literal["always", "never", "when hurt"]
+Aim = Literal[Location, "random"]
+DefenseRule = Literal["margin", "classic"]
+View = Literal["open", "screened"]
+Dilation = Literal[1, 2, 4, 8, 16, 32, 64, "auto"]
+
+_PLAIN_MANEUVERS = {"cautious": "cautious:damage", "committed": "committed:skill", "all-out": "all-out:skill"}
+_DEFAULT = Options()
+_ENCUMBRANCE = Vocabulary(
+    armory.ENCUMBRANCE, {"no": "none", "unencumbered": "none", "x-heavy": "extra-heavy"}, noise="encumbrance"
+)
+MATERIALS = Vocabulary(
+    (*armory.MATERIALS, "none"),
+    {"chain": "chainmail", "mail": "chainmail", "padded": "padded cloth", "cloth": "padded cloth"}
+    | {"full plate": "plate", "scale mail": "scale", "no": "none"},
+    noise="armor",
+)
+SHIELDS = Vocabulary((*get_args(ShieldKind), "none"), {"no": "none"}, noise="shield")
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _known_keys(cls, table: Any) -> Any:
+        if isinstance(table, dict):
+            known = [field.alias or key for key, field in cls.model_fields.items()]
+            for key in table:
+                if key not in known:
+                    advice = _misplaced(key, cls) or near_miss(key, known)
+                    raise ValueError(
+                        f"{quoted(key)} is not a key here.{advice} The keys are {listed(known, most=40)}."
+                    )
+        return table
+
+
+def _misplaced(key: str, here: type[Table]) -> str:
+    """In TOML a line belongs to the last header above it, which is easily forgotten."""
+    if here not in (File, Rules, Fighter, Orders):
+        return ""
+    homes: dict[type[Table], str] = {
+        File: "at the top of the file, above every [header]",
+        Rules: "under [rules]",
+        Fighter: "directly under a [[fighter]]",
+        Orders: "in a fighter's orders",
+    }
+    return next((f" It belongs {home}." for table, home in homes.items() if key in table.model_fields), "")
+
+
+def _dilation(typed: object) -> object:
+    choices = {str(choice): choice for choice in get_args(Dilation)}
+    if str(typed).casefold() not in choices:
+        raise ValueError(f"must be {listed(choices, 'or')}, not {quoted(typed)}.")
+    return choices[str(typed).casefold()]
+
+
+def _encumbrance(typed: object) -> int:
+    if isinstance(typed, str) and not typed.isdigit():
+        return armory.ENCUMBRANCE.index(_ENCUMBRANCE(typed))
+    return int(number(typed, 0, 4, whole=True))
+
+
+def _skills(typed: object) -> object:
+    """Also takes a list, of "Spear-13" or of tables with a name and a level as the log has them."""
+    if isinstance(typed, str):
+        typed = [part for part in re.split("[,;]", typed) if part.strip()]
+    if not isinstance(typed, list):
+        return typed
+    skills: dict[str, object] = {}
+    for item in typed:
+        if isinstance(item, dict) and item.keys() == {"name", "level"}:
+            name, level = str(item["name"]), item["level"]
+        elif isinstance(item, str) and (found := re.fullmatch(r"(.*?)[ :=-]+([0-9]+)", plain(item[:300]))):
+            name, level = found.groups()
+        else:
+            raise ValueError(f"{quoted(item)} has no level. Write skills = {{ Broadsword = 14 }}.")
+        if name in skills:
+            raise ValueError(f"{quoted(name)} is given twice.")
+        skills[name] = level
+    return skills
+
+
+def _words(vocabulary: Vocabulary) -> Any:
+    return Annotated[str, Field(json_schema_extra={"enum": list(vocabulary.words)})]
+
+
+class Rules(Table):
+    """Which rules the table plays."""
+
+    defense: Annotated[DefenseRule, one_of(DefenseRule)] = _DEFAULT.defense
+    size: Flag = _DEFAULT.size
+    glancing: Flag = _DEFAULT.glancing
+    bypass: Flag = _DEFAULT.bypass
+    maneuvers: Flag = _DEFAULT.maneuvers
+    engagement: Flag = _DEFAULT.engagement
+    pacing: Flag = _DEFAULT.pacing
+    no_lull_from: Score = _DEFAULT.no_lull_from
+    secret_clocks: Flag = _DEFAULT.secret_clocks
+    time_dilation: Annotated[Dilation, BeforeValidator(_dilation)] = _DEFAULT.time_dilation
+    hit_locations: Flag = _DEFAULT.hit_locations
+    critical_tables: Flag = _DEFAULT.critical_tables
+    shield_damage: Flag = _DEFAULT.shield_damage
+    retreat: Flag = _DEFAULT.retreat
+    max_seconds: Annotated[int, whole(1, 100_000)] = _DEFAULT.max_seconds
+
+
+class Orders(Table):
+    """How a fighter plays when nobody steers him."""
+
+    maneuver: Annotated[Maneuver, one_of(Maneuver, _PLAIN_MANEUVERS, noise="attack")] | None = None
+    defense: Annotated[list[Annotated[Defense, one_of(Defense)]], Field(max_length=9), several(",")] = []
+    press: Annotated[Press, one_of(Press)] | None = None
+    stall: Annotated[Stall, one_of(Stall)] | None = None
+    target: Name | None = Field(None, description="A fighter's name or id.")
+    location: Annotated[Aim, one_of(Aim, {"legs": "leg", "feet": "foot", "hands": "hand"})] | None = None
+
+
+class Mode(Table):
+    """One way to strike, where its damage alone does not say enough."""
+
+    damage: Name = Field(examples=["sw+1 cut", "2d-1 imp"])
+    swing: Flag | None = Field(None, description="For plain dice: a swing, or else a thrust.")
+    max_damage: MostDamage | None = None
+    two_hand_adds: Level = Field(0, description="Extra damage when no shield fills the other hand.")
+
+
+class Ranged(Table):
+    """A missile or thrown weapon's figures. A range is yards, or a multiple of ST such as "x15"."""
+
+    snap_shot: Amount
+    accuracy: Amount
+    half_range: Yards | None = None
+    max_range: Yards
+    readies: Amount | None = None
+    thrown: Flag = False
+
+
+class Weapon(Table):
+    """A weapon of the armory with changes, or one described in full by its skill and modes."""
+
+    name: Name
+    like: Name | None = Field(None, description="The armory weapon to start from.")
+    skill: Name | None = None
+    parry_class: Annotated[ParryClass, one_of(ParryClass)] | None = Field(None, alias="class")
+    modes: (
+        Annotated[
+            list[Annotated[Mode, or_just("damage", str | Mode)]],
+            Field(min_length=1, max_length=20),
+            several("[,;]"),
+        ]
+        | None
+    ) = None
+    min_st: Amount | None = None
+    max_damage: MostDamage | None = None
+    weight: Pounds | None = None
+    two_handed: Flag | None = None
+    unbalanced: Flag | None = None
+    flail: Flag | None = None
+    fine: Flag | None = Field(None, description="Resists breaking, as maces and mauls do.")
+    kick: Flag | None = None
+    parries: Flag | None = None
+    ranged: Ranged | None = None
+
+
+class Resistance(Table):
+    """DR against each type of damage."""
+
+    cr: Amount
+    cut: Amount
+    imp: Amount
+
+
+def _resistance(typed: object) -> object:
+    if isinstance(typed, dict):
+        return typed
+    return dict.fromkeys(Resistance.model_fields, int(number(typed, 0, 100_000, whole=True)))
+
+
+class Piece(Table):
+    """Armor: a material of the armory, its own figures, or a material with changes."""
+
+    material: Annotated[str, BeforeValidator(MATERIALS, _words(MATERIALS))] | None = None
+    name: Title | None = None
+    dr: Annotated[Resistance, BeforeValidator(_resistance, Amount | Resistance)] | None = None
+    pd: Amount | None = None
+    pd_imp: Amount | None = Field(None, description="PD against impaling, where it differs.")
+    coverage: Annotated[int, whole(1, 6, "/6")] | None = Field(None, description="In sixths.")
+    plate: Flag | None = Field(None, description="Whether he wears a full plate harness.")
+    weight: Pounds | None = None
+
+
+Worn = Annotated[Piece, or_just("material", _words(MATERIALS) | Piece)]
+
+
+class Suit(Piece):
+    """Armor for the whole body, and whatever differs at each location."""
+
+    head: Worn | None = None
+    torso: Worn | None = None
+    arms: Worn | None = None
+    hands: Worn | None = None
+    legs: Worn | None = None
+    feet: Worn | None = None
+
+
+class Shield(Table):
+    """A shield of the armory, with any changes."""
+
+    kind: Annotated[str, BeforeValidator(SHIELDS, _words(SHIELDS))]
+    penalty: Annotated[int, whole(-3, -1)] | None = Field(None, description="To Block, if improvised.")
+    pd: Amount | None = None
+    pierced_by: Amount | None = None
+    hits: Amount | None = None
+    weight: Pounds | None = None
+
+
+class Fighter(Table):
+    """One fighter, or `count` alike."""
+
+    name: Name
+    side: Name
+    sheet: str | None = Field(None, description="A GCS sheet or stat block to start from.")
+    count: Annotated[int, whole(1, MOST_FIGHTERS)] = 1
+    st: Score
+    dx: Score
+    iq: Score
+    ht: Score
+    hp: Score | None = Field(None, description="Hit points, where they differ from HT.")
+    speed: Speed | None = Field(None, description="Basic Speed, where it differs from (DX+HT)/4.")
+    size: Level = 0
+    natural_dr: Amount = 0
+    injury: Amount = Field(0, description="Hit points lost before the fight.")
+    leader: Flag = False
+    instinctive: Flag = Field(False, description="A beast or mindless thing, which makes no Tactics roll.")
+    skills: Annotated[dict[Name, Level], Field(max_length=500), BeforeValidator(_skills)] = {}
+    traits: Annotated[list[Name], Field(max_length=500), several("[,;]")] = []
+    weapons: Annotated[
+        list[Annotated[Weapon, or_just("name", str | Weapon)]], Field(max_length=100), several("[,;]")
+    ] = Field([], description="The first is in hand.")
+    shield: Annotated[Shield, or_just("kind", _words(SHIELDS) | Shield)] | None = None
+    armor: Annotated[Suit, or_just("material", _words(MATERIALS) | Suit)] | None = None
+    load: Pounds | None = Field(None, description="Pounds carried besides weapons, shield and armor.")
+    encumbrance: (
+        Annotated[int, BeforeValidator(_encumbrance, _words(_ENCUMBRANCE) | Annotated[int, whole(0, 4)])]
+        | None
+    ) = None
+    run_by: Annotated[RunBy, one_of(RunBy)] = "gm"
+    dice: Annotated[DiceMode, one_of(DiceMode)] = "machine"
+    orders: Orders | None = None
+
+
+class File(Table):
+    """A Passado encounter."""
+
+    model_config = ConfigDict(title="Encounter")
+
+    title: Title = ""
+    surprise: Name = Field("partial", description='"partial", "none", or the side totally surprised.')
+    view: Annotated[View, one_of(View)] = "open"
+    rulings: Flag = Field(True, description="False allows no overrides or undo.")
+    range: Annotated[int, whole(0, 100_000, YARDS)] = Field(10, description="In yards, for archers.")
+    rules: Rules | None = None
+    fighter: list[Fighter] = Field(min_length=1, max_length=MOST_FIGHTERS)

@@ -1,0 +1,127 @@
+"""Giving each fighter an id, a side and his orders."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from passado.encounters import model
+from passado.encounters.document import MOST_FIGHTERS
+from passado.encounters.faults import Fault, located
+from passado.encounters.fighters import resolve
+from passado.encounters.spelling import plain, quoted
+from passado_core.encounter import Entrant
+from passado_events.errors import BadEncounter, Illegal
+from passado_events.sheet import Orders
+from passado_events.text import find, listed, slug
+
+_READERS = frozenset({"gm", "spectator"})  # these stand wherever a fighter's id may
+
+
+class Named(NamedTuple):
+    id: str
+    name: str
+
+
+def enlist(
+    fighters: Sequence[model.Fighter],
+    file: str,
+    notes: list[str],
+    taken: Collection[str] = (),
+    sides: Iterable[str] = (),
+) -> tuple[Entrant, ...]:
+    total = len(taken) + sum(fighter.count for fighter in fighters)
+    if total > MOST_FIGHTERS:
+        raise BadEncounter(f"{file} comes to {total:,} fighters: the limit is {MOST_FIGHTERS:,}.")
+    groups = list(_name_all(fighters, taken))
+    names = {id: id for id in taken} | {id: name for group in groups for id, name in group}
+    spellings = {side_key(side): side for side in sides}
+    entrants: list[Entrant] = []
+    for fighter, group in zip(fighters, groups, strict=True):
+        own: list[str] = []
+        with located(f"{file}, fighter {quoted(fighter.name)}"):
+            sheet = resolve(fighter, own)
+            orders = read_orders(fighter.orders, names)
+        side = spellings.setdefault(side_key(fighter.side), fighter.side)
+        usual = slug(fighter.name) + ("-1" if fighter.count > 1 else "")
+        if slug(fighter.name) and group[0].id != usual and not taken:
+            own.append(f"the name is in use, so this is {listed(id for id, _ in group)}.")
+        notes += [f"{fighter.name}: {note}" for note in own]
+        entrants += [
+            Entrant(
+                id=id,
+                side=side,
+                sheet=replace(sheet, name=name),
+                run_by=fighter.run_by,
+                dice=fighter.dice,
+                orders=orders,
+            )
+            for id, name in group
+        ]
+    _check_targets(entrants, file)
+    return tuple(entrants)
+
+
+def side_key(side: str) -> str:
+    return plain(side).casefold()
+
+
+def _name_all(fighters: Sequence[model.Fighter], taken: Collection[str]) -> Iterator[list[Named]]:
+    """A name that only one fighter has is his id. The rest are numbered, past any in the fight."""
+    bases = [slug(fighter.name) for fighter in fighters]
+    sharing = Counter(
+        base for base, fighter in zip(bases, fighters, strict=True) for _ in range(fighter.count)
+    )
+    last: Counter[str] = Counter()
+    for id in taken:
+        last[id] = max(last[id], 1)
+        if numbered := re.fullmatch(r"(.+)-([0-9]{1,9})", id):
+            last[numbered[1]] = max(last[numbered[1]], int(numbered[2]))
+    lone = {base for base, n in sharing.items() if base and n == 1 and base not in last} - _READERS
+    used, place = {*taken, *lone}, len(taken)
+    for base, fighter in zip(bases, fighters, strict=True):
+        group = []
+        for member in range(1, fighter.count + 1):
+            place += 1
+            if base in lone:
+                group.append(Named(base, fighter.name))
+                continue
+            stem, start = (base, last[base] + 1) if base else ("fighter", place)
+            n = last[stem] = next(n for n in count(start) if f"{stem}-{n}" not in used)
+            used.add(f"{stem}-{n}")
+            suffix = f" {n}" if base else f" {member}" if fighter.count > 1 else ""
+            group.append(Named(f"{stem}-{n}", fighter.name + suffix))
+        yield group
+
+
+def read_orders(typed: model.Orders | None, names: Mapping[str, str] | None) -> Orders:
+    """With no `names` (id to name) to look it up in, a target is only put in the form of an id."""
+    if typed is None:
+        return Orders()
+    target = typed.target
+    if target is not None:
+        try:
+            target = (slug(target) or target) if names is None else find(target, names)
+        except Illegal as error:
+            raise Fault("orders, target", str(error)) from None
+    return Orders(
+        maneuver=typed.maneuver,
+        defense=tuple(dict.fromkeys(typed.defense)),
+        press=typed.press,
+        stall=typed.stall,
+        target=target,
+        location=typed.location,
+    )
+
+
+def _check_targets(entrants: Sequence[Entrant], file: str) -> None:
+    sides = {entrant.id: entrant.side for entrant in entrants}
+    for entrant in entrants:
+        if sides.get(entrant.orders.target or "") == entrant.side:
+            raise BadEncounter(
+                f"{file}, fighter {quoted(entrant.sheet.name)}, orders, target: "
+                f"{entrant.orders.target} is on his own side."
+            )

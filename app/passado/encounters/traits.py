@@ -1,0 +1,47 @@
+"""The advantages and disadvantages that the rules play."""
+
+import re
+from collections.abc import Iterable
+
+from passado.encounters.faults import Fault
+from passado.encounters.spelling import Vocabulary, plain, quoted, slip_for
+from passado_events.text import listed
+
+LEVELLED = ("Strong Will", "Weak Will", "Toughness", "Damage Resistance")
+TRAITS = Vocabulary(("Combat Reflexes", "High Pain Threshold", "Low Pain Threshold", *LEVELLED))
+_LEVEL = re.compile(r"(.*?)[ :(]*(?:DR|level|x|×)?[ +-]*([0-9]{1,4})\)?", re.I)
+
+
+def read_trait(typed: str) -> tuple[str, int | None] | None:
+    """Its name and any level, or None if it is not played. A cost in brackets is passed over."""
+    text = re.sub(r" ?\[[^\[\]]*\]$", "", plain(typed[:200]))
+    found = _LEVEL.fullmatch(text)
+    name = TRAITS.get(found[1] if found else text)
+    if name is None:
+        return None
+    return name, int(found[2]) if found and name in LEVELLED else None
+
+
+def read_traits(typed: Iterable[str], notes: list[str]) -> dict[str, int]:
+    """Each played trait and its level."""
+    levels: dict[str, int] = {}
+    unplayed = []
+    for text in typed:
+        trait = read_trait(text)
+        if trait is None:
+            if meant := slip_for(text.rstrip("0123456789+ "), TRAITS.words):
+                notes.append(f'the trait {quoted(text)} is not played. Did you mean "{meant}"?')
+            else:
+                unplayed.append(text)
+            continue
+        name, level = trait
+        if level is None and name in LEVELLED:
+            notes.append(f"{name} has no level, and is taken as {name} 1.")
+        level = 1 if level is None else level
+        if levels.setdefault(name, level) != level:
+            raise Fault("traits", f"{name} is given twice, at different levels.")
+    if "High Pain Threshold" in levels and "Low Pain Threshold" in levels:
+        raise Fault("traits", "nobody has both High and Low Pain Threshold.")
+    if unplayed:
+        notes.append(f"not played, and left to the GM: {listed(unplayed, most=len(unplayed))}.")
+    return levels
