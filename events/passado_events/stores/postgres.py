@@ -40,13 +40,14 @@ _DEFAULTS = {
 _SESSION = """SELECT
     set_config('lock_timeout', %s, false),
     set_config('default_transaction_isolation', 'read committed', false),
-    CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END
+    CASE current_setting('synchronous_commit')
+        WHEN 'off' THEN set_config('synchronous_commit', 'on', false) END
 """
 _DAMAGED = "is damaged ({error}). Keep a copy of it, and restore your backup."
 _FAULTS = {
     "25006": "is read-only. Nothing was written. Use the primary server, and a role that may write.",
     "42501": "refused this role ({error}). Nothing was written. Grant it that right, or use another role.",
-    "53100": "cannot grow: its disk is full. Nothing was written. Free some space, and try again.",
+    "53100": "cannot grow: its disk is full. Nothing was written. Free some space and try again.",
     "55P03": "is locked by another program. Nothing was written. End that one's transaction, and try again.",
     **dict.fromkeys(("XX001", "XX002", "42P01", "42703", "42883"), _DAMAGED),
 }

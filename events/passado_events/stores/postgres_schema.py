@@ -71,7 +71,8 @@ BEGIN
     INSERT INTO passado_records
     SELECT fight_number, expected + place, hash, nullif(body, ''),
            CASE WHEN body <> '' THEN proof END, CASE WHEN body = '' THEN proof END, milestone
-    FROM unnest(hashes, bodies, proofs, milestones) WITH ORDINALITY AS r (hash, body, proof, milestone, place);
+    FROM unnest(hashes, bodies, proofs, milestones)
+        WITH ORDINALITY AS r (hash, body, proof, milestone, place);
     IF command_id IS NOT NULL THEN
         INSERT INTO passado_commands
         VALUES (fight_number, command_id, command_fingerprint, expected + cardinality(hashes));

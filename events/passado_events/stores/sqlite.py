@@ -59,7 +59,7 @@ _FAULTS = {
     sqlite3.SQLITE_BUSY: "is locked by another program. Nothing was written. Close that one, and try again.",
     sqlite3.SQLITE_READONLY: "is read-only. Nothing was written. Make it and its folder writable, "
     "or choose another store with --store.",
-    sqlite3.SQLITE_FULL: "cannot grow: the disk is full. Nothing was written. Free some space, and try again.",
+    sqlite3.SQLITE_FULL: "cannot grow: its disk is full. Nothing was written. Free some space and try again.",
     sqlite3.SQLITE_IOERR: "could not be read or written ({error}). Check that its disk is working "
     "and not full, and try again.",
     sqlite3.SQLITE_CANTOPEN: "cannot be opened. Check that it is a file, and that you may read and write "
