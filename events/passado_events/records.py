@@ -5,9 +5,9 @@ digest = SHA-256(salt || canonical body)
 hash   = SHA-256(previous hash || digest)
 """
 
-import hmac
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple, Self
 
@@ -25,8 +25,9 @@ MAX_BODY_BYTES = 256 * 1024
 
 _encode_sorted = msgspec.json.Encoder(order="sorted").encode
 _decode_event = msgspec.json.Decoder(AnyEvent).decode
-# Finds every float and every integer of 16 digits, and now and then some text that looks like one.
-_ODD_NUMBER = re.compile(rb"[:,\[]-?(?:\d{16}|\d++[.e][-+e\d]++[,\]}])")
+_SHAPE = bytes.maketrans(b"123456789,[]}e", b"000000000::::.")
+_LONG_INTEGER = b":" + b"0" * 16
+_INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 _RECEIPT = re.compile(r"(\S+):([1-9][0-9]{0,15}):([0-9a-fA-F]{32})")
 
 
@@ -83,12 +84,19 @@ def canonical(value: object) -> bytes:
             # Sorted msgspec output is canonical already, but for odd numbers, the order of
             # keys beyond ASCII, and NaN, which it writes as null.
             data = _encode_sorted(value)
-            plain = data.isascii() and not _ODD_NUMBER.search(data)
+            plain = data.isascii() and not _has_odd_number(data)
             if plain and (isinstance(value, Event) or b"null" not in data):
                 return data
         return msgspec.json.encode(_in_order(msgspec.to_builtins(value)))
     except UnicodeEncodeError:
         raise Illegal("A log cannot hold text that is not valid Unicode.") from None
+
+
+def _has_odd_number(data: bytes) -> bool:
+    """Finds every float and every integer of 16 digits, and now and then some text that looks like one."""
+    shape = data.translate(_SHAPE, b"+-")
+    points = shape.translate(None, b"0")
+    return shape.find(_LONG_INTEGER) >= 0 or points.find(b":.:") >= 0 or points.find(b":..:") >= 0
 
 
 def _in_order(value: object) -> object:
@@ -104,7 +112,15 @@ def _in_order(value: object) -> object:
 
 
 def salt_for(seed: bytes, seq: int) -> bytes:
-    return hmac.digest(seed, b"salt:%d" % seq, "sha256")[:16]
+    inner, outer = _hmac_pads(seed)
+    return sha256(outer + sha256(b"%bsalt:%d" % (inner, seq)).digest()).digest()[:16]
+
+
+@lru_cache(maxsize=64)
+def _hmac_pads(key: bytes) -> tuple[bytes, bytes]:
+    """RFC 2104's padded keys. The hmac module sets these up for each message, which triples a salt's cost."""
+    block = (sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
+    return block.translate(_INNER_PAD), block.translate(_OUTER_PAD)
 
 
 def digest_of(record: Record) -> bytes:

@@ -1,4 +1,5 @@
 import hashlib
+import hmac
 import json
 from pathlib import Path
 
@@ -64,6 +65,17 @@ def test_sealing_an_event_gives_the_worked_record():
 def test_plain_values_are_written_as_rfc_8785_writes_them(value):
     assert canonical(value) == rfc8785.dumps(value)
     assert canonical({"b": value, "a": 1}) == rfc8785.dumps({"b": value, "a": 1})
+
+
+@given(st.binary(max_size=100), st.integers(1, 2**53))
+def test_a_salt_is_the_standard_hmac(seed, seq):
+    assert salt_for(seed, seq) == hmac.digest(seed, f"salt:{seq}".encode(), "sha256")[:16]
+
+
+@given(st.floats())
+def test_every_float_is_refused(number):
+    with pytest.raises(Illegal, match="float"):
+        canonical({"a": number})
 
 
 def test_keys_are_sorted_by_utf_16():

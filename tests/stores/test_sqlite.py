@@ -1,3 +1,4 @@
+import random
 import shutil
 import sqlite3
 import subprocess
@@ -7,6 +8,7 @@ from contextlib import closing
 import pytest
 
 from passado_events.errors import StoreError
+from passado_events.logfile import to_bytes
 from passado_events.records import check_chain
 from passado_events.stores import open_store
 from support.chains import SEED, chain
@@ -133,6 +135,24 @@ def test_a_damaged_file_points_to_the_backup(path, harm):
     path.write_bytes(data[:half] + (b"" if harm == "cut short" else b"\xaa" * half))
     with pytest.raises(StoreError, match=r"damaged.*backup"), open_store(path) as store:
         store.read("ford")
+
+
+def test_a_garbled_file_is_never_read_as_a_sound_but_different_log(path):
+    data, dice, refused = fill(path, 200).read_bytes(), random.Random(1), 0
+    for _ in range(200):
+        length = dice.choice([1, 8, 200, 3000])
+        start = dice.randrange(100, len(data) - length)
+        noise = dice.choice([dice.randbytes(length), bytes(length)])
+        path.write_bytes(data[:start] + noise + data[start + length :])
+        try:
+            with open_store(path) as store:
+                store.fights()
+                records = store.read("ford")
+        except StoreError:
+            refused += 1
+        else:
+            assert to_bytes(records) == to_bytes(RECORDS[:200]) or check_chain(records)
+    assert refused
 
 
 def test_an_edit_made_with_the_guards_removed_breaks_the_chain(path):

@@ -48,8 +48,13 @@ class Store(ABC):
     """Append-only logs of fights. Threads may share one, and processes may share its database."""
 
     name: str  # fit to show: it holds no password
-    _record_columns = "seq, hash, body, salt, digest"
-    _milestones = "passado_records"
+
+    # The SQL that depends on how a database keys its records. `number` is a row of passado_fights'.
+    _record_columns: str  # in the order of Record's fields
+    _records_after: str  # FROM ... ORDER BY, given a fight's id and a seq
+    _head: str  # the last seq of fight `number`
+    _is_head: str  # whether a record is seq `head` of fight `number`
+    _milestones: str  # the table in which to look for milestones
 
     def __init__(self, name: str) -> None:
         self.name = printable(name)
@@ -129,8 +134,7 @@ class Store(ABC):
 
     def read(self, fight: str, after: int = 0, limit: int | None = None) -> list[Record]:
         rows = self._rows(
-            f"SELECT {self._record_columns} FROM passado_records "
-            f"WHERE fight = {_NUMBER} AND seq > ? ORDER BY seq LIMIT ?",
+            f"SELECT {self._record_columns} {self._records_after} LIMIT ?",
             _id(fight),
             _bounded(after),
             _bounded(limit),
@@ -141,10 +145,8 @@ class Store(ABC):
 
     def head(self, fight: str) -> int:
         """The seq of the fight's last record."""
-        rows = self._rows(
-            f"SELECT seq FROM passado_records WHERE fight = {_NUMBER} ORDER BY seq DESC LIMIT 1", _id(fight)
-        )
-        return int(self._known(fight, rows)[0])
+        rows = self._rows(f"SELECT {self._head} FROM passado_fights WHERE id = ?", _id(fight))
+        return int(self._known(fight, rows)[0] or 0)
 
     def seed(self, fight: str) -> bytes | None:
         """None for a copy of a sealed fight that had not closed."""
@@ -179,11 +181,10 @@ class Store(ABC):
         rows = self._rows(
             f"""
             WITH page AS (
-                SELECT number, id, title, opened_at,
-                       (SELECT max(seq) FROM passado_records WHERE fight = number) AS head
+                SELECT number, id, title, opened_at, {self._head} AS head
                 FROM passado_fights {older} ORDER BY opened_at DESC, number DESC LIMIT ?)
             SELECT opened_at, number, id, title, {self._record_columns}
-            FROM page JOIN passado_records ON fight = number AND seq = head
+            FROM page JOIN passado_records ON {self._is_head}
             UNION ALL
             SELECT opened_at, number, id, title, {self._record_columns}
             FROM page JOIN {self._milestones} ON fight = number AND milestone AND seq < head
@@ -323,8 +324,8 @@ def _utf8(text: str) -> bytes:
     return text.encode(errors="surrogatepass")
 
 
-def _text(data: bytes | str) -> str:
-    return data if isinstance(data, str) else data.decode(errors="replace")
+def _text(data: object) -> str:
+    return data.decode(errors="replace") if isinstance(data, bytes) else str(data)
 
 
 def _hashed(command: Command) -> tuple[bytes, bytes]:

@@ -59,6 +59,13 @@ _Selector = getattr(selectors, "PollSelector", selectors.SelectSelector)
 
 
 class PostgresStore(Store):
+    _record_columns = "seq, hash, body, salt, digest"
+    _records_after = """FROM passado_records
+        WHERE fight = (SELECT number FROM passado_fights WHERE id = ?) AND seq > ? ORDER BY seq"""
+    _head = "(SELECT seq FROM passado_records WHERE fight = number ORDER BY seq DESC LIMIT 1)"
+    _is_head = "fight = number AND seq = head"
+    _milestones = "passado_records"
+
     def __init__(self, url: str, patience: float) -> None:
         given = _parse(url)
         port = f":{given['port']}" if "port" in given else ""

@@ -25,17 +25,18 @@ _REFUSE = "BEGIN SELECT RAISE(ABORT, 'Passado logs are append-only'); END"
 # INSERT OR REPLACE deletes without firing delete triggers, so inserts are guarded too.
 _BAD_INSERT = {
     "passado_fights": "EXISTS (SELECT 1 FROM passado_fights WHERE id = NEW.id OR number = NEW.number)",
-    "passado_records": """NEW.seq IS NOT 1 + coalesce(
-        (SELECT max(seq) FROM passado_records WHERE fight = NEW.fight), 0)""",
+    "passado_records": "EXISTS (SELECT 1 FROM passado_records WHERE place = NEW.place)",
     "passado_commands": "EXISTS (SELECT 1 FROM passado_commands WHERE fight = NEW.fight AND id = NEW.id)",
 }
 _SCHEMA = [
     """CREATE TABLE passado_fights (
         number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, title BLOB NOT NULL, seed BLOB,
         opened_at TEXT NOT NULL)""",
+    # With (fight, seq) packed into the rowid, an append writes fewer pages than with a two-column key.
     """CREATE TABLE passado_records (
-        fight INTEGER NOT NULL, seq INTEGER NOT NULL, hash BLOB NOT NULL, body BLOB, salt BLOB, digest BLOB,
-        milestone INTEGER NOT NULL, PRIMARY KEY (fight, seq)) WITHOUT ROWID""",
+        place INTEGER PRIMARY KEY CHECK (place = (fight << 32) + seq), fight INTEGER NOT NULL,
+        seq INTEGER NOT NULL, hash BLOB NOT NULL, body BLOB, salt BLOB, digest BLOB,
+        milestone INTEGER NOT NULL)""",
     """CREATE TABLE passado_commands (
         fight INTEGER NOT NULL, id BLOB NOT NULL, fingerprint BLOB NOT NULL, seq INTEGER NOT NULL,
         PRIMARY KEY (fight, id)) WITHOUT ROWID""",
@@ -77,6 +78,11 @@ class SqliteStore(Store):
     _record_columns = "seq, " + ", ".join(
         f"CAST({name} AS BLOB)" for name in ("hash", "body", "salt", "digest")
     )
+    _records_after = """FROM passado_fights CROSS JOIN passado_records
+        WHERE id = ? AND place > (number << 32) + ? AND place < (number + 1) << 32 ORDER BY place"""
+    _head = """(SELECT seq FROM passado_records
+        WHERE place > number << 32 AND place < (number + 1) << 32 ORDER BY place DESC LIMIT 1)"""
+    _is_head = "place = (number << 32) + head"
     _milestones = "passado_records INDEXED BY passado_milestones"
 
     def __init__(self, path: Path | None, patience: float) -> None:
@@ -96,6 +102,17 @@ class SqliteStore(Store):
         except BaseException:
             self._db.close()
             raise
+
+    def read(self, fight: str, after: int = 0, limit: int | None = None) -> list[Record]:
+        # SQLite has no checksums, and a garbled page can blank a row or end a scan without any error.
+        head = self.head(fight)
+        records = super().read(fight, after, limit)
+        sound = all(type(record.seq) is int and record.hash for record in records)
+        if not sound or (
+            (limit is None or len(records) < limit) and (records[-1].seq if records else after) < head
+        ):
+            raise self._explain(sqlite3.DatabaseError(f"fight {fight} cannot be read whole"))
+        return records
 
     def _make_file(self, path: Path) -> Path:
         try:
@@ -174,6 +191,7 @@ class SqliteStore(Store):
             number = db.execute(
                 "INSERT INTO passado_fights (id, title, seed, opened_at) VALUES (?, ?, ?, ?)", fight[:4]
             ).lastrowid
+            assert number is not None
             db.executemany(
                 "INSERT INTO passado_attachments VALUES (?, ?, ?)",
                 [(number, key, value) for key, value in fight.attachments],
@@ -188,8 +206,7 @@ class SqliteStore(Store):
         with self._connection() as db, db:
             db.execute("BEGIN IMMEDIATE")
             found = db.execute(
-                """SELECT number FROM passado_fights WHERE id = ?
-                AND ? = (SELECT max(seq) FROM passado_records WHERE fight = number)
+                f"""SELECT number FROM passado_fights WHERE id = ? AND ? = {self._head}
                 AND NOT EXISTS (SELECT 1 FROM passado_commands AS c WHERE fight = number AND c.id = ?)""",
                 (fight, after, command and command[0]),
             ).fetchone()
@@ -231,14 +248,17 @@ class SqliteStore(Store):
 
 def _insert(
     db: sqlite3.Connection,
-    fight: int | None,
+    fight: int,
     after: int,
     records: Sequence[Record],
     command: tuple[bytes, bytes] | None,
 ) -> None:
     db.executemany(
-        "INSERT INTO passado_records VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(fight, r.seq, r.hash, r.body, r.salt, r.digest, is_milestone(r)) for r in records],
+        "INSERT INTO passado_records VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+        [
+            ((fight << 32) + r.seq, fight, r.seq, r.hash, r.body, r.salt, r.digest, int(is_milestone(r)))
+            for r in records
+        ],
     )
     if command:
         db.execute(
