@@ -202,8 +202,7 @@ def parse_document(
     if isinstance(source, str | bytes):
         check_size(source, name, LARGEST_ENCOUNTER)
         text = decode(source, name, notes)
-        is_json = re.match(r"\s*+(?:\{|\[\s*+[{\]])", text)
-        value = parse_json(text, name) if is_json else _parse_toml(text, name)
+        value = parse_json(text, name) if is_json(text) else _parse_toml(text, name)
     if not isinstance(value, Mapping):
         raise BadEncounter(f"{name} must be a table of keys and values, not {quoted(value)}.")
     if is_gcs(value):
@@ -215,6 +214,10 @@ def parse_document(
     if isinstance(document.get("fighter"), dict):
         document["fighter"] = [document["fighter"]]
     return document
+
+
+def is_json(text: str) -> bool:
+    return re.match(r"\s*+(?:\{|\[\s*+(?:[{\]0-9]|\[\s*+[\[{\]]))", text) is not None
 
 
 def is_gcs(value: Mapping[str, Any]) -> bool:

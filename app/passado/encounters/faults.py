@@ -27,7 +27,7 @@ def located(where: str) -> Iterator[None]:
     try:
         yield
     except Fault as fault:
-        raise BadEncounter(f"{where}, {fault}") from None
+        raise BadEncounter(f"{where}, {fault}" if where else str(fault)) from None
 
 
 def fighter_label(table: object, index: int) -> str:

@@ -5,24 +5,28 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from passado.encounters import model
 from passado.encounters.document import (
     LARGEST_ENCOUNTER,
     LARGEST_SHEET,
     MOST_FIGHTERS,
+    check_size,
+    decode,
     parse_document,
     read_bytes,
 )
 from passado.encounters.faults import fighter_label, located, validate
 from passado.encounters.roster import enlist, read_orders, side_key
 from passado.encounters.spelling import quoted
+from passado.encounters.starting import Sheets
 from passado_core.encounter import Encounter, Entrant
 from passado_events.errors import BadEncounter
 from passado_events.sheet import Options, Orders
 from passado_events.text import listed, near_miss
 
 Source = str | bytes | Mapping[str, Any]
-_WEIGHED = {"st", "weapons", "armor", "shield"}
 
 
 def load_encounter(path: str | PathLike[str]) -> Encounter:
@@ -69,7 +73,7 @@ def parse_fighters(
 def parse_orders(mapping: Mapping[str, Any], fighters: Mapping[str, str] | None = None) -> Orders:
     """Given `fighters` (id to name), a target may be any name or prefix that finds one of them."""
     typed = validate(model.Orders, parse_document(mapping, "orders"), "orders")
-    with located("new"):
+    with located(""):
         return read_orders(typed, fighters)
 
 
@@ -79,7 +83,16 @@ def load_any(path: str | PathLike[str]) -> Encounter:
 
 
 def parse_any(data: str | bytes, *, name: str, folder: Path | None = None) -> Encounter:
-    return parse_encounter(data, name=name, folder=folder)
+    """As `load_any`, for what is already in memory. An imported fighter is on a side of his own."""
+    from passado.sheets import import_fighters, is_encounter
+
+    check_size(data, name, LARGEST_SHEET)
+    if is_encounter(decode(data, name)):
+        return parse_encounter(data, name=name, folder=folder)
+    imported = import_fighters(data, name)
+    encounter = parse_encounter({"fighter": [one.fighter for one in imported]}, name=name)
+    notes = [f"{one.fighter['name']}: {note}" for one in imported for note in one.notes]
+    return replace(encounter, notes=tuple(dict.fromkeys((*notes, *encounter.notes))))
 
 
 def encounter_schema() -> dict[str, Any]:
@@ -95,10 +108,11 @@ def _validated(document: dict[str, Any], name: str, folder: Path | None, notes: 
     if isinstance(fighters, list):
         if len(fighters) > MOST_FIGHTERS:
             raise BadEncounter(f"{name} has {len(fighters):,} fighters: the limit is {MOST_FIGHTERS:,}.")
+        sheets = Sheets(folder)
         for index, table in enumerate(fighters):
             if isinstance(table, dict) and "sheet" in table:
                 where = f"{name}, {fighter_label(table, index)}, sheet"
-                raise BadEncounter(f"{where}: files cannot be read from here.")
+                fighters[index] = sheets.under(table, where, notes)
     return validate(model.File, document, name)
 
 

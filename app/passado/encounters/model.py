@@ -151,7 +151,7 @@ class Orders(Table):
     defense: Annotated[list[Annotated[Defense, one_of(Defense)]], Field(max_length=9), several(",")] = []
     press: Annotated[Press, one_of(Press)] | None = None
     stall: Annotated[Stall, one_of(Stall)] | None = None
-    target: Name | None = Field(None, description="A fighter's name or id.")
+    target: Name | None = Field(default=None, description="A fighter's name or id.")
     location: Annotated[Aim, one_of(Aim, {"legs": "leg", "feet": "foot", "hands": "hand"})] | None = None
 
 
@@ -159,9 +159,9 @@ class Mode(Table):
     """One way to strike, where its damage alone does not say enough."""
 
     damage: Name = Field(examples=["sw+1 cut", "2d-1 imp"])
-    swing: Flag | None = Field(None, description="For plain dice: a swing, or else a thrust.")
+    swing: Flag | None = Field(default=None, description="For plain dice: a swing, or else a thrust.")
     max_damage: MostDamage | None = None
-    two_hand_adds: Level = Field(0, description="Extra damage when no shield fills the other hand.")
+    two_hand_adds: Level = Field(default=0, description="Extra damage when no shield fills the other hand.")
 
 
 class Ranged(Table):
@@ -179,9 +179,9 @@ class Weapon(Table):
     """A weapon of the armory with changes, or one described in full by its skill and modes."""
 
     name: Name
-    like: Name | None = Field(None, description="The armory weapon to start from.")
+    like: Name | None = Field(default=None, description="The armory weapon to start from.")
     skill: Name | None = None
-    parry_class: Annotated[ParryClass, one_of(ParryClass)] | None = Field(None, alias="class")
+    parry_class: Annotated[ParryClass, one_of(ParryClass)] | None = Field(default=None, alias="class")
     modes: (
         Annotated[
             list[Annotated[Mode, or_just("damage", str | Mode)]],
@@ -196,7 +196,7 @@ class Weapon(Table):
     two_handed: Flag | None = None
     unbalanced: Flag | None = None
     flail: Flag | None = None
-    fine: Flag | None = Field(None, description="Resists breaking, as maces and mauls do.")
+    fine: Flag | None = Field(default=None, description="Resists breaking, as maces and mauls do.")
     kick: Flag | None = None
     parries: Flag | None = None
     ranged: Ranged | None = None
@@ -223,9 +223,9 @@ class Piece(Table):
     name: Title | None = None
     dr: Annotated[Resistance, BeforeValidator(_resistance, Amount | Resistance)] | None = None
     pd: Amount | None = None
-    pd_imp: Amount | None = Field(None, description="PD against impaling, where it differs.")
-    coverage: Annotated[int, whole(1, 6, "/6")] | None = Field(None, description="In sixths.")
-    plate: Flag | None = Field(None, description="Whether he wears a full plate harness.")
+    pd_imp: Amount | None = Field(default=None, description="PD against impaling, where it differs.")
+    coverage: Annotated[int, whole(1, 6, "/6")] | None = Field(default=None, description="In sixths.")
+    plate: Flag | None = Field(default=None, description="Whether he wears a full plate harness.")
     weight: Pounds | None = None
 
 
@@ -247,7 +247,9 @@ class Shield(Table):
     """A shield of the armory, with any changes."""
 
     kind: Annotated[str, BeforeValidator(SHIELDS, _words(SHIELDS))]
-    penalty: Annotated[int, whole(-3, -1)] | None = Field(None, description="To Block, if improvised.")
+    penalty: Annotated[int, whole(-3, -1)] | None = Field(
+        default=None, description="To Block, if improvised."
+    )
     pd: Amount | None = None
     pierced_by: Amount | None = None
     hits: Amount | None = None
@@ -259,27 +261,29 @@ class Fighter(Table):
 
     name: Name
     side: Name
-    sheet: str | None = Field(None, description="A GCS sheet or stat block to start from.")
+    sheet: str | None = Field(default=None, description="A GCS sheet or stat block to start from.")
     count: Annotated[int, whole(1, MOST_FIGHTERS)] = 1
     st: Score
     dx: Score
     iq: Score
     ht: Score
-    hp: Score | None = Field(None, description="Hit points, where they differ from HT.")
-    speed: Speed | None = Field(None, description="Basic Speed, where it differs from (DX+HT)/4.")
+    hp: Score | None = Field(default=None, description="Hit points, where they differ from HT.")
+    speed: Speed | None = Field(default=None, description="Basic Speed, where it differs from (DX+HT)/4.")
     size: Level = 0
     natural_dr: Amount = 0
-    injury: Amount = Field(0, description="Hit points lost before the fight.")
+    injury: Amount = Field(default=0, description="Hit points lost before the fight.")
     leader: Flag = False
-    instinctive: Flag = Field(False, description="A beast or mindless thing, which makes no Tactics roll.")
+    instinctive: Flag = Field(
+        default=False, description="A beast or mindless thing, which makes no Tactics roll."
+    )
     skills: Annotated[dict[Name, Level], Field(max_length=500), BeforeValidator(_skills)] = {}
     traits: Annotated[list[Name], Field(max_length=500), several("[,;]")] = []
     weapons: Annotated[
         list[Annotated[Weapon, or_just("name", str | Weapon)]], Field(max_length=100), several("[,;]")
-    ] = Field([], description="The first is in hand.")
+    ] = Field(default=[], description="The first is in hand.")
     shield: Annotated[Shield, or_just("kind", _words(SHIELDS) | Shield)] | None = None
     armor: Annotated[Suit, or_just("material", _words(MATERIALS) | Suit)] | None = None
-    load: Pounds | None = Field(None, description="Pounds carried besides weapons, shield and armor.")
+    load: Pounds | None = Field(default=None, description="Pounds carried besides weapons, shield and armor.")
     encumbrance: (
         Annotated[int, BeforeValidator(_encumbrance, _words(_ENCUMBRANCE) | Annotated[int, whole(0, 4)])]
         | None
@@ -295,9 +299,9 @@ class File(Table):
     model_config = ConfigDict(title="Encounter")
 
     title: Title = ""
-    surprise: Name = Field("partial", description='"partial", "none", or the side totally surprised.')
+    surprise: Name = Field(default="partial", description='"partial", "none", or the side totally surprised.')
     view: Annotated[View, one_of(View)] = "open"
-    rulings: Flag = Field(True, description="False allows no overrides or undo.")
-    range: Annotated[int, whole(0, 100_000, YARDS)] = Field(10, description="In yards, for archers.")
+    rulings: Flag = Field(default=True, description="False allows no overrides or undo.")
+    range: Annotated[int, whole(0, 100_000, YARDS)] = Field(default=10, description="In yards, for archers.")
     rules: Rules | None = None
     fighter: list[Fighter] = Field(min_length=1, max_length=MOST_FIGHTERS)

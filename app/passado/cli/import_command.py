@@ -1,0 +1,46 @@
+"""`passado import`: a GCS sheet or stat blocks, as [[fighter]] blocks."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from passado.cli import terminal
+from passado.cli.arguments import AsJson
+
+
+def command(
+    files: Annotated[
+        list[Path] | None,
+        typer.Argument(metavar="[FILE]...", help="GCS sheets or text files. By default, standard input."),
+    ] = None,
+    side: Annotated[
+        str | None, typer.Option(help="The side to put them on. By default, each is on his own.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Turn GCS sheets or typed stat blocks into fighters to keep in an encounter file."""
+    from passado.sheets import import_fighters
+
+    imported = [one for file in files or [Path("-")] for one in import_fighters(*read_input(file), side=side)]
+    notes = [f"{one.fighter['name']}: {note}" for one in imported for note in one.notes]
+    if as_json:
+        terminal.say_json({"fighters": [one.fighter for one in imported], "notes": notes})
+        return
+    terminal.write("\n".join(one.toml for one in imported).encode())
+    # The notes are comments in the blocks. When those go to a file, they would pass unseen.
+    if not sys.stdout.isatty():
+        for note in notes:
+            terminal.warn(note)
+
+
+def read_input(file: Path) -> tuple[bytes, str]:
+    """The contents of a file, or of standard input for "-", and what to call it."""
+    from passado.encounters.document import LARGEST_SHEET, read_bytes
+
+    if str(file) != "-":
+        return read_bytes(file, LARGEST_SHEET), str(file)
+    if sys.stdin.isatty():
+        terminal.warn("Paste a stat block, then press Ctrl-D (on Windows, Ctrl-Z and Enter).")
+    return sys.stdin.buffer.read(LARGEST_SHEET + 1), "standard input"

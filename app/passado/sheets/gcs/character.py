@@ -1,0 +1,172 @@
+"""A sheet's attributes, traits and skills, and the order in which the rest is read."""
+
+from fractions import Fraction
+from typing import Any
+
+from passado.encounters.spelling import SKILLS
+from passado.encounters.traits import TRAITS
+from passado.sheets.draft import Draft, is_renamed, third_edition_skill
+from passado.sheets.gcs.attacks import read_attacks
+from passado.sheets.gcs.protection import read_armor, read_load, read_shield
+from passado.sheets.gcs.rows import Character, Row
+from passado_events.errors import BadEncounter
+from passado_events.text import listed
+
+VERSIONS = range(2, 6)
+_MOST_OBJECTS = 100_000
+_RESAVE = "Open it in GCS, save it again, and import that."
+_KEPT_TRAITS = ("Combat Reflexes", "High Pain Threshold", "Low Pain Threshold")
+
+
+def read_gcs(value: dict[str, Any], file: str, stem: str) -> Draft:
+    root = Row(value)
+    _check_kind(root, file)
+    _check_size(value, file)
+    sheet = Character(root)
+    draft = Draft({"name": root["profile"].text("name") or stem})
+    draft.note(
+        f"converted from a 4th edition GCS sheet (version {root.whole('version')}). Dodge, Parry and Block "
+        "are rebuilt from skills, less 2 for each level of encumbrance, and will differ from the sheet's."
+    )
+    if not root["profile"].text("name"):
+        draft.note("the sheet has no name, so he has the file's.")
+    _read_attributes(sheet, draft, file)
+    _read_hit_points(sheet, draft)
+    _read_speed_and_size(sheet, draft)
+    _read_traits(sheet, draft)
+    _read_skills(sheet, draft, file)
+    read_armor(sheet, draft)
+    read_load(sheet, draft, file)
+    shields = read_shield(sheet, draft)
+    read_attacks(sheet, draft, shields, file)
+    _drop_idle_skills(draft)
+    return draft.finish()
+
+
+def _check_kind(root: Row, file: str) -> None:
+    kind, version = root.text("type"), root.whole("version")
+    if not (kind == "character" if kind else root.text("id").startswith("A") or root["profile"]):
+        what = kind.replace("_", " ") or ("library" if "rows" in root.fields else "template or list")
+        raise BadEncounter(f"{file} is a GCS {what}, not a character sheet. Import a sheet that uses it.")
+    if version is None:
+        raise BadEncounter(f"{file} looks like a GCS sheet, but its version cannot be read. {_RESAVE}")
+    if version < VERSIONS[0]:
+        raise BadEncounter(
+            f"{file} is a GCS sheet of JSON version {version}, which holds no skill levels. {_RESAVE}"
+        )
+    if version not in VERSIONS:
+        raise BadEncounter(
+            f"{file} is a GCS sheet of version {version}. Passado reads {VERSIONS[0]} to {VERSIONS[-1]}."
+        )
+    for key in ("attributes", "traits", "advantages", "skills", "equipment"):
+        if not isinstance(root.fields.get(key), list | None):
+            raise BadEncounter(f"{file} is damaged: its {key} are not a list. {_RESAVE}")
+
+
+def _check_size(value: object, file: str) -> None:
+    level, seen = [value], 0
+    for _ in range(100):
+        level = [
+            item
+            for parent in level
+            for item in (
+                parent.values() if isinstance(parent, dict) else parent if isinstance(parent, list) else ()
+            )
+            if isinstance(item, dict | list)
+        ]
+        seen += len(level)
+        if seen > _MOST_OBJECTS:
+            raise BadEncounter(f"{file} is too large: the limit is {_MOST_OBJECTS:,} entries.")
+    if level:
+        raise BadEncounter(f"{file} is nested too deeply.")
+
+
+def _read_attributes(sheet: Character, draft: Draft, file: str) -> None:
+    found = {key: value for key in ("st", "dx", "iq", "ht") if (value := sheet.attribute(key)) is not None}
+    if missing := [key.upper() for key in ("st", "dx", "iq", "ht") if key not in found]:
+        raise BadEncounter(f"{file} gives no value for {listed(missing, 'or')}. {_RESAVE}")
+    draft.set_attributes(**found)
+    if (will := sheet.attribute("will")) is not None and found["iq"] > 0:
+        draft.set_will(will, found["iq"])
+    fatigue, st = sheet.attribute("fp"), draft.fighter["st"]
+    left = sheet.attributes["fp"].whole("current") if fatigue else None
+    if not fatigue:
+        draft.note(f"the sheet has no fatigue points; in 3e he has his ST, {st}, and can tire.")
+    elif fatigue != st or left not in (None, fatigue):
+        had = fatigue if left in (None, fatigue) else f"{left} of {fatigue}"
+        draft.note(f"fatigue is his ST, {st}, as in 3e; the sheet has {had}.")
+
+
+def _read_hit_points(sheet: Character, draft: Draft) -> None:
+    hp, ht = sheet.attribute("hp"), draft.fighter["ht"]
+    if hp is None or hp < 1:
+        draft.note(f"the sheet has no hit points; in 3e he has his HT, {ht}.")
+        return
+    if hp != ht:
+        draft.fighter["hp"] = hp
+        draft.note(f"keeps the sheet's {hp} hit points; in 3e they would be his HT, {ht}.")
+    left = sheet.attributes["hp"].whole("current")
+    if left is not None and 0 < left < hp:
+        draft.fighter["injury"] = hp - left
+        draft.note(f"was saved wounded, at {left} of {hp} hit points. Remove injury to start him fresh.")
+    elif left is not None and left <= 0:
+        draft.note(f"was saved at {left} of {hp} hit points, and starts unhurt. Set injury to change that.")
+
+
+def _read_speed_and_size(sheet: Character, draft: Draft) -> None:
+    usual = Fraction(draft.fighter["dx"] + draft.fighter["ht"], 4)
+    speed = sheet.attributes.get("basic_speed", Row(None)).number("value")
+    if speed is None:
+        speed = usual
+        draft.note("the sheet has no Basic Speed; it is (DX+HT)/4.")
+    elif speed != usual:
+        draft.fighter["speed"] = round(max(float(speed), 0.0), 4)
+    if (move := sheet.attribute("basic_move")) not in (None, int(speed)):
+        draft.note(f"Basic Move {move} is left out: 3e Move comes from Basic Speed, {float(speed):g}.")
+    size = sheet.root["profile"].whole("SM") or 0
+    draft.fighter["size"] = size + sum(row.bonus_to("sm") for row in (*sheet.traits, *sheet.equipped)) or None
+
+
+def _read_traits(sheet: Character, draft: Draft) -> None:
+    unplayed = []
+    for row in sheet.traits:
+        name = TRAITS.get(row.name.partition("(")[0])
+        if name in _KEPT_TRAITS:
+            draft.traits.append(name)
+        elif row.name and not (row.is_container or row.rows("weapons") or _is_counted(name, row)):
+            unplayed.append(row.name)
+    if {"High Pain Threshold", "Low Pain Threshold"} <= set(draft.traits):
+        draft.traits = [trait for trait in draft.traits if "Pain" not in trait]
+        draft.note("has both High and Low Pain Threshold, and is played with neither.")
+    draft.note_list("traits not played", unplayed)
+
+
+def _is_counted(name: str | None, row: Row) -> bool:
+    """Whether its effect is already in the sheet's attributes or DR."""
+    return any(row.features("dr_bonus")) or bool(name and any(row.features("attribute_bonus")))
+
+
+def _read_skills(sheet: Character, draft: Draft, file: str) -> None:
+    unrated, techniques = [], []
+    for row in sheet.skills:
+        level = row["calc"].whole("level")
+        if level is None or abs(level) > 1_000 or not row.name:
+            unrated.append(row.name or "one with no name")
+        elif row.text("type") == "technique" or (row.text("id").startswith("q") and not row.text("type")):
+            techniques += [] if row.rows("weapons") else [row.name]
+        elif (skill := third_edition_skill(row.name, row.text("specialization")[:80])) != "DX":
+            draft.learn(skill, level)
+            if is_renamed(row.name):
+                draft.note(f"{row.name} {level} becomes {skill}.")
+    if unrated and not any("calc" in row.fields for row in sheet.skills):
+        raise BadEncounter(f"{file} holds no skill levels. {_RESAVE}")
+    draft.note_list("skills left out, since the sheet gives no level", unrated)
+    draft.note_list("techniques left out", techniques)
+
+
+def _drop_idle_skills(draft: Draft) -> None:
+    used = {weapon.get("skill") for weapon in draft.fighter["weapons"] if isinstance(weapon, dict)}
+    idle = [skill for skill in draft.skills if skill not in SKILLS.words and skill not in used]
+    draft.note_list("skills left out, since no fight rolls them", idle)
+    for skill in idle:
+        del draft.skills[skill]

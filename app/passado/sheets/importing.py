@@ -1,0 +1,85 @@
+"""Telling what a file is, and checking that what was read from it is a fighter."""
+
+import re
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import Any
+
+from passado.encounters import parse_encounter
+from passado.encounters.document import (
+    LARGEST_SHEET,
+    check_size,
+    decode,
+    is_gcs,
+    is_json,
+    parse_document,
+    parse_json,
+)
+from passado.sheets.draft import Draft
+from passado.sheets.gcs import read_gcs
+from passado.sheets.statblocks import read_stat_blocks
+from passado.sheets.writing import fighter_block
+from passado_events.errors import BadEncounter
+from passado_events.text import printable
+
+_TOML = re.compile(
+    r"""^[ \t]*+(?:\[\[?[ \t]*+(?:fighters?|rules)\b|(?:title|side|fighters?|surprise)[ \t]*+=)""",
+    re.I | re.M,
+)
+
+
+@dataclass(frozen=True)
+class Imported:
+    fighter: dict[str, Any]  # in the shape of an encounter's [[fighter]]
+    notes: tuple[str, ...]  # what was converted, assumed or left out
+
+    @property
+    def toml(self) -> str:
+        """A [[fighter]] block, with the notes as comments."""
+        return fighter_block(self.fighter, self.notes)
+
+
+def import_fighters(data: bytes | str, name: str, *, side: str | None = None) -> list[Imported]:
+    """Reads a GCS sheet, stat blocks or [[fighter]] blocks. `name` is the file's; no file is opened.
+
+    With no `side`, each fighter is on a side of his own.
+    """
+    check_size(data, name, LARGEST_SHEET)
+    notes: list[str] = []
+    text = decode(data, name, notes)
+    if is_encounter(text):
+        parse_encounter(text, name=name)
+        tables = parse_document(text, name)["fighter"]
+        return [Imported(table | ({"side": side} if side else {}), tuple(notes)) for table in tables]
+    return [_checked(draft, name, side, notes) for draft in _drafts(text, name)]
+
+
+def is_encounter(text: str) -> bool:
+    if is_json(text):
+        return re.search(r'"fighters?"\s*:', text, re.I) is not None and '"profile"' not in text
+    return _TOML.search(text) is not None
+
+
+def _drafts(text: str, name: str) -> list[Draft]:
+    stem = PurePosixPath(name.replace("\\", "/")).stem[:200] or "Fighter"
+    if re.match(r"\s*+<(?:\?xml|character|template)\b", text):
+        raise BadEncounter(
+            f"{name} is an XML file. GCS sheets in XML hold no skill levels: "
+            "open it in GCS 4, save it, and import that."
+        )
+    if not is_json(text):
+        return read_stat_blocks(text, name, stem)
+    value = parse_json(text, name, unique_keys=False)
+    if not isinstance(value, dict) or not is_gcs(value):
+        raise BadEncounter(
+            f"{name} is JSON, but neither a GCS character sheet nor an encounter with fighters."
+        )
+    return [read_gcs(value, name, stem)]
+
+
+def _checked(draft: Draft, name: str, side: str | None, file_notes: list[str]) -> Imported:
+    fighter = draft.fighter | {"side": side or draft.fighter["name"]}
+    encounter = parse_encounter({"fighter": [fighter]}, name=name)
+    own = [note.removeprefix(f"{encounter.fighters[0].sheet.name}: ") for note in encounter.notes]
+    notes = dict.fromkeys(printable(note) for note in (*file_notes, *draft.notes, *own))
+    return Imported(fighter, tuple(notes))
