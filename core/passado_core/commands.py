@@ -1,0 +1,173 @@
+"""Whether a command may be given now, by whoever gave it."""
+
+from passado_core import legal
+from passado_core.rules import fighters, rulings
+from passado_events import types as ev
+from passado_events.errors import Illegal, NotAllowed, StaleQuestion
+from passado_events.rulings import Join
+from passado_events.text import listed, near_miss
+from passado_projections.state import Fighter, State
+
+MOST_FIGHTERS = 1000
+LONGEST_TEXT = 2000
+
+
+def check(state: State, command: ev.Input) -> None:
+    if type(command) is ev.ChoiceMade:
+        _check_choice(state, command)
+        return
+    if type(command) is ev.DiceEntered:
+        _check_dice(state, command)
+        return
+    if state.closed:
+        raise Illegal("The fight is closed, and nothing more can be added to its log.")
+    for field in ("by", "reason", "phrase"):
+        if len(getattr(command, field, "")) > LONGEST_TEXT:
+            raise Illegal(f'"{field}" may hold at most {LONGEST_TEXT:,} characters.')
+    if type(command) is ev.FighterJoined:
+        _check_arrival(state, command)
+    elif type(command) is ev.OrdersGiven:
+        _check_orders(state, command)
+    elif type(command) is ev.PhraseAdded:
+        if state.log.rolled:
+            raise Illegal("Phrases come before the first roll, and it has been made.")
+        if not command.phrase.strip():
+            raise Illegal("A phrase cannot be empty.")
+    else:
+        _check_override(state, command)
+
+
+def owner(fighter: Fighter) -> str:
+    """Who speaks for him, as `by` spells it."""
+    return f"player:{fighter.id}" if fighter.run_by == "player" else "gm"
+
+
+def may_speak_for(state: State, by: str, fighter: Fighter | None) -> bool:
+    if fighter is None:
+        return by == "gm"
+    return by == owner(fighter) or (by == "gm" and state.opened.rulings)
+
+
+def open_question(state: State, question: str) -> ev.QuestionAsked:
+    if question not in state.questions:
+        now = f"Open now: {listed(state.questions)}." if state.questions else "None is open."
+        raise StaleQuestion(f'Question "{question}" is not open. {now}')
+    return state.questions[question]
+
+
+def _check_choice(state: State, choice: ev.ChoiceMade) -> None:
+    question = open_question(state, choice.question)
+    if (choice.fighter, choice.kind) != (question.fighter, question.kind):
+        raise Illegal(
+            f"{question.question} is the {question.kind} question of {question.fighter or 'the GM'}."
+        )
+    fighter = state.fighters[question.fighter] if question.fighter else None
+    if choice.by == "orders":
+        allowed = is_automatic(state, question)
+    else:
+        allowed = may_speak_for(state, choice.by, fighter) or (
+            choice.by == "deadline" and fighter is not None
+        )
+    if not allowed:
+        raise NotAllowed(f"{choice.by} may not answer for {fighter.sheet.name if fighter else 'the GM'}.")
+    if why := legal.refusal(state, question, choice.option, choice.parameters):
+        raise refused(state, question, choice.option, why)
+
+
+def refused(state: State, question: ev.QuestionAsked, option: str, why: str) -> Illegal:
+    who = state.fighters[question.fighter].sheet.name if question.fighter else "The GM"
+    return Illegal(f'{who} cannot choose "{option}": {why}{"" if why.endswith("?") else "."}')
+
+
+def is_automatic(state: State, question: ev.QuestionAsked) -> bool:
+    """Whether orders answer it, with nobody asked."""
+    if question.fighter is None:
+        return question.kind == "close" and all(map(fighters.is_by_orders, state.fighters.values()))
+    return question.kind in state.fighters[question.fighter].automatic
+
+
+def _check_dice(state: State, entered: ev.DiceEntered) -> None:
+    question = open_question(state, entered.question)
+    count = question.dice
+    if count is None or question.fighter != entered.fighter:
+        raise Illegal(f"{question.question} does not ask for the dice of {entered.fighter}.")
+    fighter = state.fighters[entered.fighter]
+    if not may_speak_for(state, entered.by, fighter):
+        raise NotAllowed(f"{entered.by} may not roll for {fighter.sheet.name}.")
+    if entered.faces is not None:
+        if len(entered.faces) != count or not all(1 <= face <= 6 for face in entered.faces):
+            raise Illegal(f"{count}d shows {count} {'face' if count == 1 else 'faces'}, each from 1 to 6.")
+        if sum(entered.faces) != entered.total:
+            raise Illegal(f"Those faces add up to {sum(entered.faces)}, not {entered.total}.")
+    if not count <= entered.total <= 6 * count:
+        raise Illegal(f"{count}d cannot roll {entered.total}: give {count} to {6 * count}, before any adds.")
+
+
+def _check_arrival(state: State, joined: ev.FighterJoined) -> None:
+    if joined.by != "gm":
+        raise NotAllowed("Only the GM brings a fighter in.")
+    if state.awaited <= sum(state.fighters[name].orders is None for name in state.newcomers[-1:]):
+        raise Illegal("A fighter joins at the opening, or by a ruling.")
+    if joined.fighter in state.fighters:
+        raise Illegal(f'There is already a fighter with the id "{joined.fighter}".')
+    if len(state.fighters) >= MOST_FIGHTERS:
+        raise Illegal(f"A fight holds at most {MOST_FIGHTERS:,} fighters.")
+    if state.awaited == 1 and len(state.fighters) + 1 == state.opened.roster:
+        sides = dict.fromkeys((*state.standing, joined.side))
+        if len(sides) < 2:
+            raise Illegal(f'A fight needs two sides, and everyone here is on "{joined.side}".')
+        if state.opened.surprise not in ("none", "partial", *sides):
+            raise Illegal(f'"{state.opened.surprise}" cannot be surprised: the sides are {listed(sides)}.')
+
+
+def _check_orders(state: State, given: ev.OrdersGiven) -> None:
+    fighter = state.fighters.get(given.fighter)
+    if fighter is None:
+        raise Illegal(f'No fighter has the id "{given.fighter}".{near_miss(given.fighter, state.fighters)}')
+    if not (may_speak_for(state, given.by, fighter) or (fighter.orders is None and given.by == "gm")):
+        raise NotAllowed(f"{given.by} may not give orders to {fighter.sheet.name}.")
+    maneuver = given.orders.maneuver
+    if maneuver is not None and maneuver not in legal.OPTIONS["maneuver"]:
+        raise Illegal(f'"{maneuver}" is not a maneuver.{near_miss(maneuver, legal.OPTIONS["maneuver"])}')
+    if not set(given.automatic) <= {*ev.CHOICES, "dice"}:
+        raise Illegal(f"Orders can answer {listed((*ev.CHOICES, 'dice'))} questions, and no others.")
+
+
+def _check_override(state: State, command: ev.Input) -> None:
+    if command.by != "gm":
+        raise NotAllowed("Only the GM may do that.")
+    if state.awaited:
+        raise Illegal("Not all the fighters have joined yet.")
+    if type(command) is ev.FightAbandoned:
+        if state.ended:
+            raise Illegal("The fight has already ended. Close it instead.")
+    elif not state.opened.rulings:
+        raise NotAllowed("This fight was opened with rulings = false, so it has no rulings and no undo.")
+    elif type(command) is ev.RulingMade:
+        ruling = command.ruling
+        if isinstance(ruling, Join) and len(state.fighters) + ruling.count > MOST_FIGHTERS:
+            raise Illegal(f"A fight holds at most {MOST_FIGHTERS:,} fighters.")
+        rulings.check(state, ruling)
+    elif type(command) is ev.UndoMade:
+        if command.to_seq + 1 not in undo_points(state):
+            raise Illegal(f"An undo goes back to just before a choice, and #{command.to_seq + 1} is not one.")
+    else:
+        raise Illegal("The fight is already open.")
+
+
+def undo_points(state: State) -> dict[int, ev.Input]:
+    """The inputs that can be taken back, by seq, oldest first."""
+    log, points = state.log, {}
+    arriving = set()
+    for seq, event in enumerate(log.events, start=1):
+        if seq in log.undone:
+            continue
+        if type(event) is ev.FighterJoined:
+            arriving.add(event.fighter)
+        elif type(event) is ev.OrdersGiven and event.fighter in arriving:
+            arriving.remove(event.fighter)
+        elif seq > log.floor and isinstance(
+            event, ev.ChoiceMade | ev.DiceEntered | ev.RulingMade | ev.OrdersGiven
+        ):
+            points[seq] = event
+    return dict(points)

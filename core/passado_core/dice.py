@@ -1,0 +1,107 @@
+"""Machine dice. Each roll is a function of a key, its number and the players' phrases."""
+
+import hmac
+from functools import lru_cache
+from hashlib import sha256
+from typing import NamedTuple, Protocol
+
+import msgspec
+
+from passado_events import types as ev
+from passado_events.rolls import Source
+from passado_projections.state import Log
+
+CHAIN_LENGTH = 4096
+
+# Bytes over 251 are skipped, so that each face is as likely as any other.
+_FACE = bytes(byte % 6 + 1 for byte in range(256))
+_SKIPPED = bytes(range(252, 256))
+
+
+class Throw(NamedTuple):
+    source: Source
+    total: int
+    n: int | None
+    key: str | None
+    faces: tuple[int, ...] | None
+
+
+class Dice(Protocol):
+    """Where machine dice come from. The counters are in the log, so a refused command uses none."""
+
+    def throw(self, log: Log, count: int, secret: bool, fighter: str | None, purpose: str) -> Throw: ...
+
+    def anchor(self, chain: int) -> str: ...
+
+    def reveal(self) -> str: ...
+
+
+def seed_from(text: str) -> bytes:
+    return sha256(text.encode(errors="surrogateescape")).digest()
+
+
+@lru_cache(maxsize=64)
+def cut(phrases: tuple[str, ...]) -> str:
+    return sha256(msgspec.json.encode(phrases)).hexdigest()
+
+
+def faces(key: bytes, n: int, phrases: tuple[str, ...], count: int) -> tuple[int, ...]:
+    found, block = b"", 0
+    while len(found) < count:
+        message = f"roll:{n}:{block}:{cut(phrases)}".encode()
+        found += hmac.digest(key, message, "sha256").translate(_FACE, _SKIPPED)
+        block += 1
+    return tuple(found[:count])
+
+
+class SeededDice:
+    """Reproducible, and not secret."""
+
+    def __init__(self, seed: bytes) -> None:
+        self.seed = seed
+
+    def scheme(self) -> ev.Seeded | ev.Sealed:
+        return ev.Seeded(self.seed.hex())
+
+    def throw(self, log: Log, count: int, secret: bool, fighter: str | None, purpose: str) -> Throw:
+        n = log.seed_rolls + 1
+        shown = faces(self.seed, n, log.phrases, count)
+        return Throw("seed", sum(shown), n, None, shown)
+
+    def anchor(self, chain: int) -> str:
+        return _keys(self.seed, chain)[:32].hex()
+
+    def reveal(self) -> str:
+        return self.seed.hex()
+
+
+class SealedDice(SeededDice):
+    """Open rolls publish the next key of a hash chain; secret ones wait for the seed."""
+
+    def scheme(self) -> ev.Sealed:
+        return ev.Sealed(sha256(self.seed).hexdigest(), self.anchor(0))
+
+    def throw(self, log: Log, count: int, secret: bool, fighter: str | None, purpose: str) -> Throw:
+        if secret:
+            return super().throw(log, count, secret, fighter, purpose)
+        n = log.chain_rolls + 1
+        key = self.key(n)
+        shown = faces(key, n, log.phrases, count)
+        return Throw("chain", sum(shown), n, key.hex(), shown)
+
+    def key(self, n: int) -> bytes:
+        chain, place = divmod(n - 1, CHAIN_LENGTH)
+        return _keys(self.seed, chain)[32 * (place + 1) : 32 * (place + 2)]
+
+
+def dice_for(scheme: ev.Seeded | ev.Sealed, seed: bytes) -> SeededDice:
+    return SealedDice(seed) if isinstance(scheme, ev.Sealed) else SeededDice(seed)
+
+
+@lru_cache(maxsize=64)  # 128 KB each; one cache for all fights keeps a server's memory flat
+def _keys(seed: bytes, chain: int) -> bytes:
+    """key[0] to key[4096], end to end."""
+    keys = [hmac.digest(seed, f"chain:{chain}".encode(), "sha256")]
+    for _ in range(CHAIN_LENGTH):
+        keys.append(sha256(keys[-1]).digest())
+    return b"".join(reversed(keys))

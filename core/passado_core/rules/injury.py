@@ -1,0 +1,98 @@
+"""What wounds and fatigue do to a fighter."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from passado_core.rules import fighters, locations, weapons
+from passado_core.table import Table
+from passado_events import types as ev
+from passado_events.conditions import Crippled
+from passado_events.sheet import Location
+from passado_projections.state import Fighter
+
+KNOCKBACK = 8
+
+
+def injure(
+    table: Table, fighter: Fighter, injury: int, full: int, location: Location, reached: Location
+) -> list[ev.CheckKind]:
+    """Takes the wound and its certain effects, and returns the rolls that it calls for.
+
+    `full` is the injury before the location's cap; `reached` is where a blow to `location` takes effect.
+    """
+    if full <= 0:
+        return []
+    hp, before = fighter.sheet.hp, fighter.hp
+    if injury:
+        table.emit(ev.InjuryTaken(fighter=fighter.id, injury=injury, location=location))
+    if fighter.hp <= -5 * hp:
+        fighters.gain(table, fighter, "dead")
+    if "dead" in fighter.conditions:
+        return []
+    if reached == "brain" and injury > hp // 2:
+        fighters.gain(table, fighter, "unconscious")
+    if location == "eyes" and injury > 2:
+        blind_an_eye(table, fighter)
+    place = locations.PLACES[location]
+    major = injury > hp // 2
+    if place.cripples and full > hp // place.share:
+        cripple(table, fighter, place.cripples)
+        major = True
+    feels_it = fighter.sheet.pain_threshold != "high" or location in locations.HEAD
+    if (major and feels_it) or (reached == "brain" and injury > hp // 3):
+        fighters.stun(table, fighter)
+    checks: list[ev.CheckKind] = ["death"] * (_death_marks(fighter.hp, hp) - _death_marks(before, hp))
+    return [*checks, "fall"] if major else checks
+
+
+def _death_marks(left: int, hp: int) -> int:
+    """How many of -HP, -HP-5, -HP-10... he has reached."""
+    return 0 if left > -hp else (-hp - left) // 5 + 1
+
+
+def call_for(table: Table, fighter: Fighter, checks: Sequence[ev.CheckKind]) -> None:
+    order = ("death", "knockout", "fall", "knockback")
+    due = sorted((check for check in checks if matters(fighter, check)), key=order.index)
+    fighters.owe(table, fighter, *(ev.Check(check) for check in due))
+
+
+def matters(fighter: Fighter, check: ev.CheckKind) -> bool:
+    """Whether the roll can still change anything."""
+    conditions = fighter.conditions
+    if check == "death":
+        return "dead" not in conditions
+    if fighter.out:
+        return False
+    if check in ("fall", "knockback", "balance"):
+        return "lying" not in conditions
+    if check == "stun":
+        return "stunned" in conditions
+    if check == "surprise":
+        return "surprised" in conditions
+    return check != "consciousness" or fighter.hp <= 0
+
+
+def blind_an_eye(table: Table, fighter: Fighter) -> None:
+    fighters.gain(table, fighter, "blind" if "one-eye" in fighter.conditions else "one-eye")
+
+
+def cripple(table: Table, fighter: Fighter, condition: Crippled, turns: int | None = None) -> None:
+    fighters.gain(table, fighter, condition, turns=turns)
+    if condition in ("crippled-leg", "crippled-foot"):
+        fighters.fall(table, fighter)
+    elif condition == "crippled-shield-arm":
+        weapons.drop(table, fighter, fighter.off)
+        if fighter.main and fighter.main.two_handed:
+            weapons.drop(table, fighter, fighter.main)
+    else:
+        weapons.drop(table, fighter, fighter.main)
+
+
+def tire(table: Table, fighter: Fighter, fatigue: int, cause: Literal["press", "fight", "ruling"]) -> None:
+    if "dead" in fighter.conditions:
+        return
+    table.emit(ev.FatigueSpent(fighter=fighter.id, fatigue=fatigue, cause=cause))
+    if fighter.fatigue <= 0:
+        fighters.gain(table, fighter, "unconscious")
+    elif fighter.fatigue == 1 and "unconscious" not in fighter.conditions:
+        fighters.gain(table, fighter, "collapsed")

@@ -1,0 +1,171 @@
+"""The GM's rulings: whether one makes sense, and what follows from it."""
+
+from typing import cast, get_args
+
+from passado_core import armory
+from passado_core.rules import damage, fighters, injury, rolls, skills, turns, weapons
+from passado_core.table import Table
+from passado_events import rulings
+from passado_events import types as ev
+from passado_events.conditions import OUT, Crippled
+from passado_events.errors import Illegal
+from passado_events.rolls import Modifier
+from passado_events.text import listed, near_miss
+from passado_projections.state import Fighter, State
+
+_COUNTED = ("surveying", "rushed")
+
+
+def check(state: State, ruling: rulings.Ruling) -> None:
+    if state.ended and not isinstance(ruling, rulings.Note):
+        raise Illegal("The fight has ended. Undo its last blow first, or close it.")
+    named = [getattr(ruling, field, None) for field in ("fighter", "target")]
+    for name in (*named, *getattr(ruling, "fighters", ())):
+        if name is not None and name not in state.fighters:
+            raise Illegal(f'No fighter has the id "{name}".{near_miss(name, state.fighters)}')
+    if why := _objection(state, ruling):
+        raise Illegal(why)
+
+
+def _objection(state: State, ruling: rulings.Ruling) -> str | None:
+    match ruling:
+        case rulings.Modify(value=0) | rulings.Tire(fatigue=0):
+            return "A ruling of 0 would change nothing."
+        case rulings.Lift(ruling=seq) if not any(seq in one.rulings for one in state.fighters.values()):
+            return f"#{seq} is not a modifier that still stands."
+        case rulings.FreeRoll():
+            return _against_free_roll(state, ruling)
+        case rulings.Heal(fighter=name) if state.fighters[name].hp >= state.fighters[name].sheet.hp:
+            return f"{state.fighters[name].sheet.name} is not hurt."
+        case rulings.Tire(fighter=name, fatigue=fatigue):
+            fighter = state.fighters[name]
+            if fatigue < 0 and fighter.fatigue >= fighter.sheet.st:
+                return f"{fighter.sheet.name} is not tired."
+        case rulings.SetCondition():
+            return _against_condition(state.fighters[ruling.fighter], ruling)
+        case rulings.SetArc(fighter=name, target=target) if name == target:
+            return "An arc is between two fighters."
+        case rulings.Injure() | rulings.Hazard() if (
+            ruling.location != "torso" and not state.options.hit_locations
+        ):
+            return "This table plays without hit locations."
+        case rulings.Improvise(fighter=name):
+            fighter = state.fighters[name]
+            if not weapons.has_shield_arm(fighter) or (fighter.main and fighter.main.two_handed):
+                return f"{fighter.sheet.name} has no hand to hold it in."
+        case rulings.Leave(fighter=name) if "left" in state.fighters[name].conditions:
+            return f"{state.fighters[name].sheet.name} has already left."
+        case rulings.End(winner=side) if side is not None:
+            sides = dict.fromkeys(fighter.side for fighter in state.fighters.values())
+            if side not in sides:
+                return f'No side is called "{side}". Choose from {listed(sides, "or")}.'
+    return None
+
+
+def _against_condition(fighter: Fighter, ruling: rulings.SetCondition) -> str | None:
+    condition = ruling.condition
+    if not ruling.present:
+        return None if condition in fighter.conditions else f"{fighter.sheet.name} is not {condition}."
+    if condition == "aiming":
+        return "Aim is a maneuver. Give a modifier instead."
+    if condition in OUT and ruling.turns is not None:
+        return f"One who is {condition} has no turns to count. Lift the condition when it ends."
+    if condition in ("frozen", *_COUNTED) and not ruling.turns:
+        return f"Say for how many turns he is {condition}."
+    return None
+
+
+def _against_free_roll(state: State, ruling: rulings.FreeRoll) -> str | None:
+    if state.free_roll:
+        return "The last free roll has not been made yet."
+    if ruling.against is None:
+        return None
+    if ruling.dice != 3:
+        return "A roll against a number or skill is made on 3d."
+    if isinstance(ruling.against, int):
+        return None
+    if ruling.fighter is None:
+        return f"Say who rolls against {ruling.against}."
+    fighter = state.fighters[ruling.fighter]
+    if _figure(fighter, ruling.against) is None:
+        hint = near_miss(ruling.against, ("ST", "DX", "IQ", "HT", *fighter.skills))
+        return f'{fighter.sheet.name} has no attribute or skill "{ruling.against}".{hint}'
+    return None
+
+
+def _figure(fighter: Fighter, name: str) -> int | None:
+    sheet = fighter.sheet
+    known = {"ST": sheet.st, "DX": sheet.dx, "IQ": sheet.iq, "HT": sheet.ht, **fighter.skills}
+    for skill in (*known, *skills.PLAYED):
+        if skill.casefold() == name.casefold():
+            found = (known[skill], skill) if skill in known else skills.default(sheet, fighter.skills, skill)
+            return found[0] if found else None
+    return None
+
+
+def apply(table: Table, ruling: rulings.Ruling) -> None:
+    everyone = table.state.fighters
+    match ruling:
+        case rulings.Injure(fighter=name, injury=points, location=location):
+            reached = damage.reaches(location, "cr")
+            injury.call_for(
+                table, everyone[name], injury.injure(table, everyone[name], points, points, location, reached)
+            )
+        case rulings.Heal(fighter=name, points=points):
+            lost = everyone[name].sheet.hp - everyone[name].hp
+            table.emit(ev.InjuryHealed(fighter=name, points=min(points, lost)))
+        case rulings.Tire(fighter=name, fatigue=fatigue) if fatigue > 0:
+            injury.tire(table, everyone[name], fatigue, "ruling")
+        case rulings.Tire(fighter=name, fatigue=fatigue):
+            fighter = everyone[name]
+            table.emit(
+                ev.FatigueRegained(fighter=name, fatigue=min(-fatigue, fighter.sheet.st - fighter.fatigue))
+            )
+            if fighter.fatigue > 1:
+                fighters.lose(table, fighter, "collapsed")
+        case rulings.SetCondition(fighter=name):
+            _set_condition(table, everyone[name], ruling)
+        case rulings.Hazard(fighters=names, location=location):
+            for name in reversed(dict.fromkeys(names)):  # the last to fall is resolved first
+                table.emit(ev.BlowFell(cause="hazard", fighter=None, target=name, location=location))
+        case rulings.Improvise(fighter=name, penalty=penalty):
+            weapons.drop(table, everyone[name], everyone[name].off)
+            table.emit(ev.ShieldChanged(fighter=name, shield=armory.shield("improvised", penalty)))
+            fighters.lose(table, everyone[name], "shield-unready")
+        case rulings.Leave(fighter=name):
+            fighters.gain(table, everyone[name], "left")
+        case rulings.End(winner=winner):
+            turns.end_fight(table, winner, "ruling")
+
+
+def _set_condition(table: Table, fighter: Fighter, ruling: rulings.SetCondition) -> None:
+    condition, count = ruling.condition, ruling.turns
+    if not ruling.present:
+        fighters.lose(table, fighter, condition)
+    elif condition in ("stunned", "surprised", "frozen"):
+        fighters.stun(table, fighter, condition, turns=count)
+    elif condition == "lying":
+        fighters.fall(table, fighter)
+    elif condition == "kneeling":
+        fighters.take_posture(table, fighter, "kneeling")
+    elif condition in get_args(Crippled):
+        injury.cripple(table, fighter, cast(Crippled, condition), count)
+    elif condition == "surveying":
+        fighters.gain(table, fighter, condition, value=count or 1)
+    elif condition == "rushed":  # `turns` is what he still owed
+        fighters.gain(table, fighter, condition, value=((count or 1) + 1) // 2)
+    else:
+        passing = {"off-balance": 0, "defend-only": 1}.get(condition)
+        fighters.gain(table, fighter, condition, turns=passing if count is None else count)
+
+
+def free_roll(table: Table, ruling: rulings.FreeRoll) -> None:
+    fighter = table.state.fighters[ruling.fighter] if ruling.fighter else None
+    adds = (Modifier("gm", ruling.modifier),) if ruling.modifier else ()
+    base = _figure(fighter, ruling.against) if fighter and isinstance(ruling.against, str) else ruling.against
+    if isinstance(base, int):
+        roll = rolls.make(table, fighter, "free", rolls.Attempt(None, "", base, adds, base + ruling.modifier))
+        adds = ()
+    else:
+        roll = table.roll(fighter, "free", ruling.dice)
+    table.emit(ev.FreeRolled(fighter=ruling.fighter, dice=ruling.dice, adds=adds, roll=roll))

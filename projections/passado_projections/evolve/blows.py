@@ -1,0 +1,86 @@
+"""How a blow on its way is kept in the state."""
+
+from passado_events import types as ev
+from passado_projections.evolve.registry import on
+from passado_projections.state import Blow, State
+
+
+@on(ev.AttackRolled)
+def _attack(state: State, event: ev.AttackRolled) -> None:
+    if state.turn:
+        state.turn.blows += 1
+    if event.result == "miss":
+        return
+    weapon = state.fighters[event.fighter].weapons[event.weapon]
+    state.blows.append(
+        Blow(
+            fighter=event.fighter,
+            target=event.target,
+            location="torso" if event.strayed else event.location,
+            weapon=weapon,
+            mode=weapon.modes[event.mode - 1],
+            maneuver=event.maneuver,
+            arc=event.arc,
+            result=event.result,
+            natural_three=event.roll.total == 3,
+            to_beat=event.to_beat,
+            bypass=event.bypass,
+            range=event.range,
+        )
+    )
+
+
+@on(ev.BlowFell)
+def _fell(state: State, event: ev.BlowFell) -> None:
+    weapon = state.fighters[event.fighter].weapons[event.weapon] if event.fighter and event.weapon else None
+    state.blows.append(
+        Blow(
+            fighter=event.fighter,
+            target=event.target,
+            location=event.location,
+            weapon=weapon,
+            mode=weapon.modes[(event.mode or 1) - 1] if weapon else None,
+            cause=event.cause,
+            hazard=state.hazard if event.cause == "hazard" else None,
+            halved=event.halved,
+            damage=event.damage,
+        )
+    )
+
+
+@on(ev.LocationRolled)
+def _location(state: State, event: ev.LocationRolled) -> None:
+    state.blows[-1].location = event.location
+
+
+@on(ev.DefenseRolled)
+def _defense(state: State, event: ev.DefenseRolled) -> None:
+    blow, fighter = state.blows[-1], state.fighters[event.fighter]
+    blow.defenses += (event,)
+    blow.choice = blow.acrobatics = None
+    if event.defense == "parry":
+        fighter.parried.append(event.weapon)
+    elif event.defense == "block":
+        fighter.defended.append("block")
+    if event.retreat:
+        fighter.defended.append("retreat")
+
+
+@on(ev.CriticalRolled)
+def _critical(state: State, event: ev.CriticalRolled) -> None:
+    state.blows[-1].critical = event.effect
+
+
+@on(ev.ArmorRolled)
+def _armor(state: State, event: ev.ArmorRolled) -> None:
+    state.blows[-1].armor = event.result
+
+
+@on(ev.ShieldStruck)
+def _shield_struck(state: State, event: ev.ShieldStruck) -> None:
+    state.fighters[event.fighter].shield_hits += event.hits
+
+
+@on(ev.BlowEnded)
+def _ended(state: State, event: ev.BlowEnded) -> None:
+    state.blows.pop()

@@ -1,0 +1,234 @@
+"""What the course of a fight does to the state: questions, the opening, turns and bouts."""
+
+from passado_events import types as ev
+from passado_projections.evolve.registry import on
+from passado_projections.state import Bout, Edge, Fighter, State, Turn
+
+
+@on(ev.QuestionAsked)
+def _asked(state: State, event: ev.QuestionAsked) -> None:
+    state.questions[event.question] = event
+
+
+@on(ev.QuestionWithdrawn)
+def _withdrawn(state: State, event: ev.QuestionWithdrawn) -> None:
+    del state.questions[event.question]
+
+
+@on(ev.SurpriseRolled)
+def _surprise_rolled(state: State, event: ev.SurpriseRolled) -> None:
+    state.surprise_scores[event.side] = event.score
+
+
+@on(ev.SurpriseSettled)
+def _surprise_settled(state: State, event: ev.SurpriseSettled) -> None:
+    state.surprise_settled = True
+
+
+@on(ev.TiebreakRolled)
+def _tiebreak(state: State, event: ev.TiebreakRolled) -> None:
+    state.fighters[event.fighter].tiebreak += (event.roll.total,)
+
+
+@on(ev.OrderSettled)
+def _order(state: State, event: ev.OrderSettled) -> None:
+    if state.place:
+        state.place = event.fighters.index(state.order[state.place - 1]) + 1
+    state.order = event.fighters
+    state.newcomers.clear()
+
+
+@on(ev.TacticsRolled)
+def _tactics(state: State, event: ev.TacticsRolled) -> None:
+    fighter = state.fighters[event.fighter]
+    fighter.tactics, fighter.tactics_outcome = event.roll.margin, event.roll.outcome
+
+
+@on(ev.PickingBegan)
+def _picking(state: State, event: ev.PickingBegan) -> None:
+    state.picking = list(event.fighters)
+
+
+@on(ev.OpeningTimed)
+def _opening_timed(state: State, event: ev.OpeningTimed) -> None:
+    state.opening_ends = event.roll.total
+
+
+@on(ev.SecondBegan)
+def _second(state: State, event: ev.SecondBegan) -> None:
+    state.second = event.second
+    state.length = state.dilation = event.length
+    state.round += 1
+    state.place = 0
+    state.turn = None
+
+
+@on(ev.TurnBegan)
+def _turn(state: State, event: ev.TurnBegan) -> None:
+    fighter = state.fighters[event.fighter]
+    state.place = state.order.index(fighter.id, state.place) + 1
+    state.turn = Turn(fighter=fighter.id)
+    fighter.turns += 1
+    fighter.shock, fighter.hurt = fighter.hurt, 0
+    fighter.feint, fighter.next_feint = fighter.next_feint, None
+    fighter.maneuver, fighter.guard = "", None
+    fighter.defended.clear()
+    fighter.parried.clear()
+
+
+@on(ev.BoutJoined)
+def _bout_joined(state: State, event: ev.BoutJoined) -> None:
+    if event.bout not in state.bouts:
+        state.bouts[event.bout] = Bout(number=event.bout)
+        state.last_bout = event.bout
+    bout, fighter = state.bouts[event.bout], state.fighters[event.fighter]
+    bout.fighters.append(fighter.id)
+    if bout.pressed and fighter.id not in bout.pressed:
+        bout.pressed.append(fighter.id)
+    fighter.bout, fighter.has_engaged, fighter.circling = bout.number, True, False
+
+
+def _turn_away(state: State, fighter: Fighter) -> None:
+    if fighter.foe is not None:
+        state.fighters[fighter.foe].attackers.remove(fighter.id)
+        fighter.foe = None
+
+
+@on(ev.FoeFaced)
+def _faced(state: State, event: ev.FoeFaced) -> None:
+    fighter = state.fighters[event.fighter]
+    _turn_away(state, fighter)
+    fighter.foe = event.foe
+    state.fighters[event.foe].attackers.append(fighter.id)
+
+
+def _leave(state: State, fighter: Fighter) -> None:
+    _turn_away(state, fighter)
+    for attacker in fighter.attackers:
+        state.fighters[attacker].foe = None
+    fighter.attackers.clear()
+    fighter.bout = None
+    if fighter.id in state.fallen:
+        state.fallen.remove(fighter.id)
+
+
+@on(ev.BoutLeft)
+def _bout_left(state: State, event: ev.BoutLeft) -> None:
+    bout = state.bouts[event.bout]
+    bout.fighters.remove(event.fighter)
+    if bout.edge and bout.edge.fighter == event.fighter:
+        bout.edge = None
+    _leave(state, state.fighters[event.fighter])
+
+
+@on(ev.BoutEnded)
+def _bout_ended(state: State, event: ev.BoutEnded) -> None:
+    for member in state.bouts.pop(event.bout).fighters:
+        _leave(state, state.fighters[member])
+
+
+@on(ev.LullsSuspended)
+def _suspended(state: State, event: ev.LullsSuspended) -> None:
+    state.bouts[event.bout].crowded = event.suspended
+
+
+def _new_period(state: State, bout: Bout) -> None:
+    bout.began, bout.ends, bout.stall, bout.press = state.second, None, None, None
+    bout.answers.clear()
+    bout.margins.clear()
+    for member in bout.fighters:
+        state.fighters[member].circling = False
+
+
+@on(ev.ExchangeBegan)
+def _exchange(state: State, event: ev.ExchangeBegan) -> None:
+    bout = state.bouts[event.bout]
+    _new_period(state, bout)
+    bout.period = "exchange"
+    bout.exchanges += 1
+    bout.pressed = list(event.fighters) if event.pressed else []
+
+
+@on(ev.ExchangeEnded)
+def _exchange_ended(state: State, event: ev.ExchangeEnded) -> None:
+    bout = state.bouts[event.bout]
+    bout.period, bout.pressed, bout.edge = "between", [], None
+    bout.margins.clear()
+
+
+@on(ev.LullBegan)
+def _lull(state: State, event: ev.LullBegan) -> None:
+    bout = state.bouts[event.bout]
+    _new_period(state, bout)
+    bout.period, bout.edge_settled = "lull", False
+
+
+@on(ev.ClockSet)
+def _clock(state: State, event: ev.ClockSet) -> None:
+    bout = state.bouts[event.bout]
+    bout.ends = bout.began + event.roll.total - 1
+
+
+@on(ev.ContestRolled)
+def _contest(state: State, event: ev.ContestRolled) -> None:
+    bout = state.fighters[event.fighter].bout
+    if event.contest == "feint" and state.turn:
+        state.turn.margins[event.fighter] = event.roll.margin or 0
+    elif bout is not None:
+        state.bouts[bout].margins[event.fighter] = event.roll.margin or 0
+
+
+@on(ev.EdgeSettled)
+def _edge(state: State, event: ev.EdgeSettled) -> None:
+    bout = state.bouts[event.bout]
+    bout.edge_settled = True
+    bout.edge = Edge(fighter=event.fighter, decisive=event.decisive) if event.fighter else None
+
+
+@on(ev.EdgeSpent)
+def _edge_spent(state: State, event: ev.EdgeSpent) -> None:
+    bout = state.fighters[event.fighter].bout
+    if bout is not None and (edge := state.bouts[bout].edge):
+        edge.spent = True
+
+
+@on(ev.PressResolved)
+def _press(state: State, event: ev.PressResolved) -> None:
+    state.bouts[event.bout].press = event.success
+
+
+@on(ev.StallResolved)
+def _stall(state: State, event: ev.StallResolved) -> None:
+    bout = state.bouts[event.bout]
+    bout.stall = event
+    bout.margins.clear()
+
+
+@on(ev.FeintResolved)
+def _feint(state: State, event: ev.FeintResolved) -> None:
+    fighter = state.fighters[event.fighter]
+    if state.turn:
+        state.turn.feinted = True
+    if event.penalty and event.at_once:
+        fighter.feint = event
+    elif event.penalty:
+        fighter.next_feint = event
+
+
+@on(ev.ModifierSpent)
+def _modifier_spent(state: State, event: ev.ModifierSpent) -> None:
+    del state.fighters[event.fighter].rulings[event.ruling]
+
+
+@on(ev.FreeRolled)
+def _free_roll(state: State, event: ev.FreeRolled) -> None:
+    state.free_roll = None
+
+
+@on(ev.FightEnded)
+def _ended(state: State, event: ev.FightEnded) -> None:
+    state.ended, state.closed = event, event.final
+    state.turn = state.free_roll = None
+    state.questions.clear()
+    state.blows.clear()
+    state.owed.clear()

@@ -1,0 +1,101 @@
+"""What inputs do to the state: arrivals, orders, answers and rulings."""
+
+from passado_events import rulings
+from passado_events import types as ev
+from passado_projections.evolve.registry import on
+from passado_projections.state import Fighter, State
+
+
+@on(ev.FighterJoined)
+def _joined(state: State, event: ev.FighterJoined) -> None:
+    sheet = event.sheet
+    state.fighters[event.fighter] = Fighter(
+        id=event.fighter,
+        side=event.side,
+        run_by=event.run_by,
+        dice=event.dice,
+        screened=state.opened.view == "screened" and event.run_by != "player",
+        sheet=sheet,
+        skills={skill.name: skill.level for skill in sheet.skills},
+        weapons={weapon.name: weapon for weapon in sheet.weapons},
+        armor={piece.part: piece for piece in sheet.armor},
+        hp=sheet.hp - sheet.injury,
+        fatigue=sheet.st,
+        shield=sheet.shield,
+    )
+    state.standing[event.side] = state.standing.get(event.side, 0) + 1
+    state.newcomers.append(event.fighter)
+
+
+@on(ev.OrdersGiven)
+def _orders(state: State, event: ev.OrdersGiven) -> None:
+    fighter = state.fighters[event.fighter]
+    if fighter.orders is None:
+        state.awaited -= 1
+    fighter.orders, fighter.automatic = event.orders, event.automatic
+
+
+@on(ev.PhraseAdded)
+def _phrase(state: State, event: ev.PhraseAdded) -> None:
+    state.log.phrases += (event.phrase,)
+    state.log.floor = state.seq
+
+
+@on(ev.ChoiceMade)
+def _chose(state: State, event: ev.ChoiceMade) -> None:
+    del state.questions[event.question]
+    kind = event.kind
+    if event.fighter is None:
+        if kind == "begin":
+            state.begun = True
+            state.log.floor = state.seq
+        else:
+            state.closed = True
+        return
+    fighter = state.fighters[event.fighter]
+    if kind == "maneuver" and state.turn:
+        state.turn.choice = event
+        fighter.maneuver, fighter.guard = event.option, event.parameters.guard
+        fighter.circling = event.option == "wait"
+    elif kind == "defense":
+        state.blows[-1].choice = (event.option, event.parameters)
+    elif kind == "dice":
+        state.entered = "machine"
+    elif kind == "pick" and state.picking:
+        state.picking.remove(fighter.id)
+    elif fighter.bout is not None:
+        bout = state.bouts[fighter.bout]
+        if kind == "press":
+            bout.answers[fighter.id] = event.option == "press"
+        elif bout.edge:
+            bout.edge.use = event.option
+
+
+@on(ev.DiceEntered)
+def _entered(state: State, event: ev.DiceEntered) -> None:
+    del state.questions[event.question]
+    state.entered = event
+
+
+@on(ev.RulingMade)
+def _ruled(state: State, event: ev.RulingMade) -> None:
+    """Only rulings that leave something standing. Events follow the others, to say what they did."""
+    match event.ruling:
+        case rulings.Modify() as modifier:
+            state.fighters[modifier.fighter].rulings[state.seq] = modifier
+        case rulings.Lift(ruling=seq):
+            for fighter in state.fighters.values():
+                fighter.rulings.pop(seq, None)
+        case rulings.FreeRoll() as roll:
+            state.free_roll = roll
+        case rulings.SetArc(fighter=attacker, target=target, arc=arc):
+            if arc:
+                state.fighters[target].arcs[attacker] = arc
+            else:
+                state.fighters[target].arcs.pop(attacker, None)
+        case rulings.Hazard() as hazard:
+            state.hazard = hazard
+        case rulings.Join(count=count):
+            state.awaited += count
+        case rulings.Dilate(seconds=seconds):
+            state.dilation = seconds
