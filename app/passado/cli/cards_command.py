@@ -1,0 +1,102 @@
+"""`passado cards`: what each fighter comes to under the rules."""
+
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from msgspec.structs import replace
+
+from passado.cli import terminal
+from passado.cli.arguments import AsJson
+from passado.cli.import_command import read_input
+from passado_events.text import listed, printable
+
+if TYPE_CHECKING:
+    from passado_core.cards import Card
+    from passado_core.encounter import Entrant
+    from passado_events.sheet import Armor, Mode, Sheet, Weapon
+
+
+def command(
+    file: Annotated[
+        Path,
+        typer.Argument(
+            metavar="FILE", help="An encounter, a GCS sheet or stat blocks; - for standard input."
+        ),
+    ],
+    as_json: AsJson = False,
+) -> None:
+    """Show what each fighter comes to: Move, DR, defenses and damage."""
+    from passado.encounters import parse_any
+    from passado_core.cards import card
+
+    data, name = read_input(file)
+    encounter = parse_any(data, name=name, folder=file.parent)
+    cards = [card(entrant, encounter.options) for entrant in encounter.fighters]
+    if as_json:
+        terminal.say_json({"fighters": cards, "notes": encounter.notes})
+        return
+    pages = [_page(alike) for alike in _grouped(zip(encounter.fighters, cards, strict=True))]
+    if encounter.notes:
+        pages.append(["Notes", *(f"  {note}" for note in encounter.notes)])
+    terminal.say("\n\n".join("\n".join(map(printable, page)) for page in pages))
+
+
+def _grouped(fighters: "Iterable[tuple[Entrant, Card]]") -> "Iterator[list[tuple[Entrant, Card]]]":
+    """Six orcs alike share one card."""
+    for _, alike in groupby(fighters, lambda pair: (pair[0].side, replace(pair[0].sheet, name=""))):
+        yield list(alike)
+
+
+def _page(alike: "list[tuple[Entrant, Card]]") -> list[str]:
+    from passado_core.armory import ENCUMBRANCE
+
+    entrant, card = alike[0]
+    sheet = entrant.sheet
+    side = "" if entrant.side == card.name else f", {entrant.side}"
+    hp = f"{card.hp - sheet.injury}/{card.hp}" if sheet.injury else card.hp
+    size = f"  Size {card.size:+}" if card.size else ""
+    defenses = {"Dodge": card.dodge, "Parry": card.parry, "Block": card.block}
+    return [
+        f"{listed(one.name for _, one in alike)} ({', '.join(one.id for _, one in alike)}){side}",
+        f"  ST {card.st}  DX {card.dx}  IQ {card.iq}  HT {card.ht}  HP {hp}{size}  Move {card.move}"
+        f"  Encumbrance {ENCUMBRANCE[card.encumbrance]}",
+        "".join(f"  {name} {'-' if target is None else target}" for name, target in defenses.items())
+        + f"  DR {card.dr}",
+        *(f"  {line}" for line in _protection(sheet)),
+        *(f"  {_weapon(weapon, sheet)}" for weapon in sheet.weapons),
+    ]
+
+
+def _protection(sheet: "Sheet") -> Iterator[str]:
+    parts: dict[str, list[str]] = {}
+    for piece in sheet.armor:
+        parts.setdefault(_armor(piece), []).append(piece.part)
+    worn = [text if len(where) == 6 else f"{text} on {listed(where)}" for text, where in parts.items()]
+    worn += [f"{sheet.shield.kind} shield".replace("buckler shield", "buckler")] if sheet.shield else []
+    if worn:
+        yield "; ".join(worn)
+
+
+def _armor(piece: "Armor") -> str:
+    others = (("cr", piece.cr), ("imp", piece.imp))
+    asides = [f"{dr} {kind}" for kind, dr in others if dr != piece.cut]
+    asides += [f"covers {piece.coverage}/6"] if piece.coverage < 6 else []
+    return f"{piece.name or 'armor'} DR {piece.cut}" + (f" ({', '.join(asides)})" if asides else "")
+
+
+def _weapon(weapon: "Weapon", sheet: "Sheet") -> str:
+    from passado_core.rules import skills
+
+    level = skills.level(sheet, {skill.name: skill.level for skill in sheet.skills}, weapon.skill)
+    reach = f"; range {weapon.ranged.half_range}/{weapon.ranged.max_range}" if weapon.ranged else ""
+    return f"{weapon.name} ({weapon.skill} {level}): {', '.join(map(_damage, weapon.modes))}{reach}"
+
+
+def _damage(mode: "Mode") -> str:
+    from passado.encounters.damage import Formula
+
+    cap = "" if mode.max_damage is None else f" (max {mode.max_damage})"
+    return f"{Formula('', mode.dice, mode.adds, mode.times)} {mode.type}{cap}"
