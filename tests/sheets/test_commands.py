@@ -53,8 +53,20 @@ def test_cards_gives_each_fighters_figures(cli, examples):
     brann, ysolde = cli("cards", examples / "duel.toml", "--json").json["fighters"]
     # Light encumbrance is -2 and Combat Reflexes +1; a sword parries at -2.
     assert brann == {
-        "id": "brann", "name": "Brann", "st": 12, "dx": 13, "iq": 11, "ht": 12, "hp": 12, "size": 0,
-        "move": 5, "encumbrance": 1, "dr": 2, "dodge": 8, "parry": 12, "block": 13,
+        "id": "brann",
+        "name": "Brann",
+        "st": 12,
+        "dx": 13,
+        "iq": 11,
+        "ht": 12,
+        "hp": 12,
+        "size": 0,
+        "move": 5,
+        "encumbrance": 1,
+        "dr": 2,
+        "dodge": 8,
+        "parry": 12,
+        "block": 13,
     }
     assert (ysolde["dodge"], ysolde["parry"], ysolde["block"]) == (13, 16, None)
 

@@ -92,7 +92,8 @@ def _weapon(weapon: "Weapon", sheet: "Sheet") -> str:
 
     level = skills.level(sheet, {skill.name: skill.level for skill in sheet.skills}, weapon.skill)
     reach = f"; range {weapon.ranged.half_range}/{weapon.ranged.max_range}" if weapon.ranged else ""
-    return f"{weapon.name} ({weapon.skill} {level}): {', '.join(map(_damage, weapon.modes))}{reach}"
+    rolled = f"{weapon.skill} {level}{', at a penalty' if weapon.kick else ''}"
+    return f"{weapon.name} ({rolled}): {', '.join(map(_damage, weapon.modes))}{reach}"
 
 
 def _damage(mode: "Mode") -> str:

@@ -18,7 +18,7 @@ LARGEST_ENCOUNTER = 2 * MEGABYTE
 LARGEST_SHEET = 20 * MEGABYTE
 MOST_FIGHTERS = 1_000
 _DEEPEST = 12
-_MOST_VALUES = 200_000
+_MOST_VALUES = 100_000
 
 _OTHER_KEYS = {
     "armour": "armor", "defence": "defense", "defences": "defense", "defenses": "defense",
@@ -114,8 +114,8 @@ def _parse_toml(text: str, name: str) -> Any:
     text = _INNER_HEADER.sub(r"\1fighter", text)
     if fighters > MOST_FIGHTERS:
         raise BadEncounter(f"{name} has {fighters:,} fighters: the limit is {MOST_FIGHTERS:,}.")
-    if text.count(",") + text.count("\n") > _MOST_VALUES:
-        raise BadEncounter(f"{name} is too large: the limit is {_MOST_VALUES:,} values or lines.")
+    if sum(map(text.count, ",.[\n")) > 2 * _MOST_VALUES or text.count("=") > _MOST_VALUES:
+        raise BadEncounter(f"{name} is too large: the limit is {_MOST_VALUES:,} values.")
     try:
         try:
             return tomllib.loads(text)

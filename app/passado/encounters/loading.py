@@ -18,7 +18,7 @@ from passado.encounters.document import (
     read_bytes,
 )
 from passado.encounters.faults import fighter_label, located, validate
-from passado.encounters.roster import enlist, read_orders, side_key
+from passado.encounters.roster import enlist, find_fighter, read_orders, side_key
 from passado.encounters.spelling import quoted
 from passado.encounters.starting import Sheets
 from passado_core.encounter import Encounter, Entrant
@@ -74,7 +74,7 @@ def parse_orders(mapping: Mapping[str, Any], fighters: Mapping[str, str] | None 
     """Given `fighters` (id to name), a target may be any name or prefix that finds one of them."""
     typed = validate(model.Orders, parse_document(mapping, "orders"), "orders")
     with located(""):
-        return read_orders(typed, fighters)
+        return read_orders(typed, lambda target: find_fighter(target, fighters))
 
 
 def load_any(path: str | PathLike[str]) -> Encounter:

@@ -279,7 +279,7 @@ class Fighter(Table):
     skills: Annotated[dict[Name, Level], Field(max_length=500), BeforeValidator(_skills)] = {}
     traits: Annotated[list[Name], Field(max_length=500), several("[,;]")] = []
     weapons: Annotated[
-        list[Annotated[Weapon, or_just("name", str | Weapon)]], Field(max_length=100), several("[,;]")
+        list[Annotated[Weapon, or_just("name", str | Weapon)]], Field(max_length=50), several("[,;]")
     ] = Field(default=[], description="The first is in hand.")
     shield: Annotated[Shield, or_just("kind", _words(SHIELDS) | Shield)] | None = None
     armor: Annotated[Suit, or_just("material", _words(MATERIALS) | Suit)] | None = None

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import count
 from typing import NamedTuple
 
@@ -38,13 +39,14 @@ def enlist(
         raise BadEncounter(f"{file} comes to {total:,} fighters: the limit is {MOST_FIGHTERS:,}.")
     groups = list(_name_all(fighters, taken))
     names = {id: id for id in taken} | {id: name for group in groups for id, name in group}
+    find_target = cache(partial(find_fighter, names=names))
     spellings = {side_key(side): side for side in sides}
     entrants: list[Entrant] = []
     for fighter, group in zip(fighters, groups, strict=True):
         own: list[str] = []
         with located(f"{file}, fighter {quoted(fighter.name)}"):
             sheet = resolve(fighter, own)
-            orders = read_orders(fighter.orders, names)
+            orders = read_orders(fighter.orders, find_target)
         side = spellings.setdefault(side_key(fighter.side), fighter.side)
         usual = slug(fighter.name) + ("-1" if fighter.count > 1 else "")
         if slug(fighter.name) and group[0].id != usual and not taken:
@@ -97,14 +99,20 @@ def _name_all(fighters: Sequence[model.Fighter], taken: Collection[str]) -> Iter
         yield group
 
 
-def read_orders(typed: model.Orders | None, names: Mapping[str, str] | None) -> Orders:
-    """With no `names` (id to name) to look it up in, a target is only put in the form of an id."""
+def find_fighter(typed: str, names: Mapping[str, str] | None) -> str:
+    """With no `names` (id to name) to look it up in, a name is only put in the form of an id."""
+    if names is None or names.get(slug(typed)) == typed:
+        return slug(typed) or typed
+    return find(typed, names)
+
+
+def read_orders(typed: model.Orders | None, find_target: Callable[[str], str]) -> Orders:
     if typed is None:
         return Orders()
     target = typed.target
     if target is not None:
         try:
-            target = (slug(target) or target) if names is None else find(target, names)
+            target = find_target(target)
         except Illegal as error:
             raise Fault("orders, target", str(error)) from None
     return Orders(

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
+from functools import lru_cache
 
 from passado_core.rules.skills import PLAYED
 from passado_events.text import listed, near_miss
@@ -21,6 +22,7 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).translate(_SIGNS).split())
 
 
+@lru_cache(maxsize=4096)
 def fold(text: str) -> str:
     """What two spellings of one word have in common: no case, spaces or punctuation."""
     return re.sub(r"[\s\-_/.,:()']+", "", plain(text).casefold())
@@ -89,10 +91,11 @@ def skill_name(typed: str) -> str:
 
 def slip_for(typed: str, known: Iterable[str]) -> str | None:
     """The known name of which this looks like a mistyping. Stricter than a near miss."""
-    matcher = SequenceMatcher(b=fold(typed), autojunk=False)
-    best, found = 0.79, None
-    for name in known:
-        matcher.set_seq1(re.sub("[^a-z]", "", name.lower()))
-        if matcher.real_quick_ratio() > best and matcher.quick_ratio() > best and matcher.ratio() > best:
-            best, found = matcher.ratio(), name
-    return found
+    word = fold(typed)
+    likeness = {
+        name: SequenceMatcher(None, other, word).ratio()
+        for name in known
+        if abs(len(other := fold(name)) - len(word)) <= 3 and len(set(word) ^ set(other)) <= 3
+    }
+    best = max(likeness, key=likeness.__getitem__, default=None)
+    return best if best and likeness[best] >= 0.8 else None

@@ -7,6 +7,7 @@ from typing import Any
 
 from passado.encounters import parse_encounter
 from passado.encounters.document import (
+    LARGEST_ENCOUNTER,
     LARGEST_SHEET,
     check_size,
     decode,
@@ -57,7 +58,7 @@ def import_fighters(data: bytes | str, name: str, *, side: str | None = None) ->
 def is_encounter(text: str) -> bool:
     if is_json(text):
         return re.search(r'"fighters?"\s*:', text, re.I) is not None and '"profile"' not in text
-    return _TOML.search(text) is not None
+    return _TOML.search(text, 0, LARGEST_ENCOUNTER) is not None
 
 
 def _drafts(text: str, name: str) -> list[Draft]:

@@ -1,6 +1,7 @@
 """A sheet's attributes, traits and skills, and the order in which the rest is read."""
 
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 from passado.encounters.spelling import SKILLS
@@ -14,6 +15,8 @@ from passado_events.text import listed
 
 VERSIONS = range(2, 6)
 _MOST_OBJECTS = 100_000
+_MOST_ROWS = 2_000
+_DEEPEST = 100
 _RESAVE = "Open it in GCS, save it again, and import that."
 _KEPT_TRAITS = ("Combat Reflexes", "High Pain Threshold", "Low Pain Threshold")
 
@@ -23,6 +26,8 @@ def read_gcs(value: dict[str, Any], file: str, stem: str) -> Draft:
     _check_kind(root, file)
     _check_size(value, file)
     sheet = Character(root)
+    if max(map(len, (sheet.traits, sheet.skills, sheet.equipment))) > _MOST_ROWS:
+        raise BadEncounter(f"{file} is too large: the limit is {_MOST_ROWS:,} traits, skills or items.")
     draft = Draft({"name": root["profile"].text("name") or stem})
     draft.note(
         f"converted from a 4th edition GCS sheet (version {root.whole('version')}). Dodge, Parry and Block "
@@ -63,19 +68,16 @@ def _check_kind(root: Row, file: str) -> None:
             raise BadEncounter(f"{file} is damaged: its {key} are not a list. {_RESAVE}")
 
 
-def _check_size(value: object, file: str) -> None:
-    level, seen = [value], 0
-    for _ in range(100):
-        level = [
-            item
-            for parent in level
-            for item in (
-                parent.values() if isinstance(parent, dict) else parent if isinstance(parent, list) else ()
-            )
-            if isinstance(item, dict | list)
-        ]
-        seen += len(level)
-        if seen > _MOST_OBJECTS:
+def _check_size(sheet: dict[str, Any], file: str) -> None:
+    level: list[Any] = [sheet]
+    room = _MOST_OBJECTS
+    for _ in range(_DEEPEST):
+        inner = (
+            item for parent in level for item in (parent.values() if isinstance(parent, dict) else parent)
+        )
+        level = list(islice((item for item in inner if isinstance(item, dict | list)), room + 1))
+        room -= len(level)
+        if room < 0:
             raise BadEncounter(f"{file} is too large: the limit is {_MOST_OBJECTS:,} entries.")
     if level:
         raise BadEncounter(f"{file} is nested too deeply.")

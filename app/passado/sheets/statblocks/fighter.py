@@ -4,7 +4,6 @@ import re
 from fractions import Fraction
 from typing import Any
 
-from passado.encounters.document import LARGEST_ENCOUNTER, check_size
 from passado.encounters.gear import WEAPONS
 from passado.encounters.spelling import SKILLS, fold, quoted
 from passado.encounters.traits import read_trait
@@ -24,7 +23,6 @@ _HIDE = re.compile(r"(?i)\b(natural|hide|skin|fur|scales|shell|carapace|tough)\b
 
 
 def read_stat_blocks(text: str, file: str, stem: str) -> list[Draft]:
-    check_size(text, file, LARGEST_ENCOUNTER)
     found = blocks(text, file)
     if not found:
         raise BadEncounter(

@@ -10,7 +10,7 @@ from passado.encounters.spelling import plain
 from passado_events.errors import BadEncounter
 
 ATTRIBUTES = ("st", "dx", "iq", "ht")
-_MOST_LINES = 20_000
+_LONGEST_TEXT = 200_000
 _LONGEST_LINE = 4_000
 _MOST_ITEMS = 400
 
@@ -79,6 +79,8 @@ class _Line(NamedTuple):
 
 def outside_brackets(text: str) -> str:
     """The same length of text, with whatever is in brackets blanked."""
+    if "(" not in text and "[" not in text:
+        return text
     depth, kept = 0, []
     for character in text:
         depth -= character in ")]" and depth > 0
@@ -115,11 +117,10 @@ def blocks(text: str, file: str) -> list[Block]:
 
 
 def _lines(text: str, file: str) -> Iterator[_Line]:
-    raw = re.split("[\n\x0b\x0c\x85\u2028\u2029]", text, maxsplit=_MOST_LINES)
-    if len(raw) > _MOST_LINES:
-        raise BadEncounter(f"{file} is too long for stat blocks: the limit is {_MOST_LINES:,} lines.")
+    if len(text) > _LONGEST_TEXT:
+        raise BadEncounter(f"{file} is too long for stat blocks: the limit is {_LONGEST_TEXT:,} characters.")
     waiting: _Line | None = None
-    for number, typed in enumerate(raw, 1):
+    for number, typed in enumerate(text.splitlines(), 1):
         if len(typed) > _LONGEST_LINE:
             raise BadEncounter(
                 f"{file}, line {number} is too long: the limit is {_LONGEST_LINE:,} characters."
@@ -252,6 +253,7 @@ def _read_part(text: str, section: str, block: Block) -> None:
         return
     rest, start = "", 0
     text = _REACH.sub("", text)
+    has_attributes = bool(_attributes(text))
     for found in _figures(text):
         labels = _labels(found)
         listed = section in ("skills", "gear", "attacks") and not re.match(" ?:", text[found.end("label") :])
@@ -261,7 +263,7 @@ def _read_part(text: str, section: str, block: Block) -> None:
             continue
         values = [value.strip() for value in found["value"].lower().replace("n/a", "-").split("/")]
         values = values if len(labels) > 1 else ["/".join(values)]
-        if len(values) != len(labels) or (labels[0] in ATTRIBUTES and not _attributes(text)):
+        if len(values) != len(labels) or (labels[0] in ATTRIBUTES and not has_attributes):
             continue
         aside = " ".join(re.findall(r"\(([^()]*)\)", found["aside"]))
         block.figures += [Figure(label, value, aside) for label, value in zip(labels, values, strict=True)]
