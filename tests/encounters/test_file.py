@@ -222,6 +222,20 @@ def test_a_side_in_another_case_is_the_same_side():
     assert {fighter.side for fighter in loaded.fighters} == {"Wardens"}
 
 
+def test_a_side_that_looks_like_a_slip_gets_a_note():
+    fighters = [entry(), entry(name="Pib", side="Warden"), entry(name="Orc", side="Raiders")]
+    assert noted(parse_encounter({"fighter": fighters}).notes, '"Wardens" and "Warden" are two sides')
+
+
+def test_a_file_pasted_with_its_code_fence_reads_the_same():
+    assert parse_encounter(f"```toml\n{CLEAN}```\n") == parse_encounter(CLEAN)
+
+
+def test_the_order_of_keys_changes_nothing():
+    reordered = json.dumps(tomllib.loads(CLEAN.replace("Shield = 14", "Acrobatics = 9")), sort_keys=True)
+    assert parse_encounter(reordered) == parse_encounter(CLEAN.replace("Shield = 14", "Acrobatics = 9"))
+
+
 def test_a_target_is_found_by_its_exact_name_before_a_prefix():
     foes = [entry(name=name, side="Foes") for name in ("Daniel", "Dan")]
     loaded = parse_encounter({"fighter": [entry(orders={"target": "dan"}), *foes]})

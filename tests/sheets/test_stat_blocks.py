@@ -140,6 +140,13 @@ def test_names_with_numbers_stay_names():
     assert (orc.name, orc.weapons[0].name, skills(orc)) == ("Orc-2", "AK-98", {})
 
 
+@pytest.mark.parametrize(
+    "start", ["Here is my new monk:\nOdo\n", "Name: Odo\n", "## Odo (75 points)\nA stout monk\n", "Odo: "]
+)
+def test_the_name_is_found_among_what_leads_up_to_the_attributes(start):
+    assert read(start + "ST 12, DX 12, IQ 10, HT 12")[0].name == "Odo"
+
+
 def test_a_label_inside_a_longer_name_is_no_figure():
     odo, _ = read(
         HEAD + "Strong Will 2, Toughness DR 1\nTraits: Lifting ST 3; Enhanced Move 1\nGear: maul (min ST 14)"
@@ -169,6 +176,7 @@ def test_a_line_that_cannot_be_read_is_listed_and_makes_no_weapon():
         lambda text: text.replace("-1", "–1").replace(" ", "\u00a0"),
         lambda text: text.replace("ST:", "**ST:**").replace("\n", "\n> "),
         lambda text: text.replace("\n", "\n\n"),
+        lambda text: text.replace("\n", "\x1b[0m\n\x1b[32m"),
     ],
 )
 @pytest.mark.parametrize("block", [WARRIOR, BEAST, FORUM, BRIEF], ids=range(4))

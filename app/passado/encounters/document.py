@@ -71,7 +71,13 @@ def decode(data: str | bytes, name: str, notes: list[str] | None = None) -> str:
                 notes.append(f"{name} is not UTF-8 and was read as Windows-1252: check its accented names.")
     if "\0" in data:
         raise BadEncounter(f"{name} is not text: it holds a NUL character.")
-    return data.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a")
+    return _unfenced(data.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").rstrip("\x1a"))
+
+
+def _unfenced(text: str) -> str:
+    """Without the code fence that a chat or forum puts around it. Lines keep their numbers."""
+    fence = re.match(r"(\s*+)```[\w ]*+(?=\n)", text)
+    return fence[1] + text[fence.end() :].rstrip().removesuffix("```") if fence else text
 
 
 def _legacy(error: UnicodeDecodeError, name: str, *, certain: bool) -> str:
@@ -217,7 +223,7 @@ def parse_document(
 
 
 def is_json(text: str) -> bool:
-    return re.match(r"\s*+(?:\{|\[\s*+(?:[{\]0-9]|\[\s*+[\[{\]]))", text) is not None
+    return re.match(r"\s*+(?://.*\s*+)?+(?:\{|\[\s*+(?:[{\]]|\[\s*+[\[{\]]))", text) is not None
 
 
 def is_gcs(value: Mapping[str, Any]) -> bool:

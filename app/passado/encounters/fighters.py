@@ -44,7 +44,7 @@ def resolve(fighter: model.Fighter, notes: list[str]) -> Sheet:
         hp=hp,
         speed=f"{speed.normalize():f}",
         encumbrance=_encumbrance(fighter, weapons_weight + armor_weight + shield_weight, notes),
-        skills=tuple(Skill(name, level) for name, level in skills.items()),
+        skills=tuple(Skill(name, level) for name, level in sorted(skills.items())),
         weapons=weapons,
         size=fighter.size,
         injury=fighter.injury,

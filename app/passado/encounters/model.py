@@ -89,9 +89,10 @@ def _misplaced(key: str, here: type[Table]) -> str:
 
 def _dilation(typed: object) -> object:
     choices = {str(choice): choice for choice in get_args(Dilation)}
-    if str(typed).casefold() not in choices:
+    word = plain(str(typed)[:60]).casefold().removesuffix(".")
+    if word not in choices:
         raise ValueError(f"must be {listed(choices, 'or')}, not {quoted(typed)}.")
-    return choices[str(typed).casefold()]
+    return choices[word]
 
 
 def _encumbrance(typed: object) -> int:

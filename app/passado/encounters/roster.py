@@ -13,7 +13,7 @@ from passado.encounters import model
 from passado.encounters.document import MOST_FIGHTERS
 from passado.encounters.faults import Fault, located
 from passado.encounters.fighters import resolve
-from passado.encounters.spelling import plain, quoted
+from passado.encounters.spelling import plain, quoted, slip_for
 from passado_core.encounter import Entrant
 from passado_events.errors import BadEncounter, Illegal
 from passado_events.sheet import Orders
@@ -64,6 +64,7 @@ def enlist(
             for id, name in group
         ]
     _check_targets(entrants, file)
+    notes += _alike_sides(list(spellings.values()))
     return tuple(entrants)
 
 
@@ -123,6 +124,14 @@ def read_orders(typed: model.Orders | None, find_target: Callable[[str], str]) -
         target=target,
         location=typed.location,
     )
+
+
+def _alike_sides(sides: Sequence[str]) -> Iterator[str]:
+    """One slip in a side's name sets a fighter against his friends."""
+    if 2 < len(sides) < 30:
+        for index, side in enumerate(sides):
+            if other := slip_for(side, sides[:index]):
+                yield f"{quoted(other)} and {quoted(side)} are two sides, and will fight each other."
 
 
 def _check_targets(entrants: Sequence[Entrant], file: str) -> None:

@@ -57,7 +57,7 @@ def import_fighters(data: bytes | str, name: str, *, side: str | None = None) ->
 
 def is_encounter(text: str) -> bool:
     if is_json(text):
-        return re.search(r'"fighters?"\s*:', text, re.I) is not None and '"profile"' not in text
+        return re.search(r'"fighters?"\s*:', text, re.I) is not None and not re.search(r'"profile"\s*:', text)
     return _TOML.search(text, 0, LARGEST_ENCOUNTER) is not None
 
 

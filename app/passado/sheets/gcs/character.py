@@ -160,7 +160,8 @@ def _read_skills(sheet: Character, draft: Draft, file: str) -> None:
             draft.learn(skill, level)
             if is_renamed(row.name):
                 draft.note(f"{row.name} {level} becomes {skill}.")
-    if unrated and not any("calc" in row.fields for row in sheet.skills):
+    bought = [row for row in sheet.skills if row.whole("points")]
+    if bought and not draft.skills and not any(row["calc"] for row in bought):
         raise BadEncounter(f"{file} holds no skill levels. {_RESAVE}")
     draft.note_list("skills left out, since the sheet gives no level", unrated)
     draft.note_list("techniques left out", techniques)

@@ -125,7 +125,7 @@ def _lines(text: str, file: str) -> Iterator[_Line]:
             raise BadEncounter(
                 f"{file}, line {number} is too long: the limit is {_LONGEST_LINE:,} characters."
             )
-        typed = re.sub(r"^(?:[\s>•·*\-–—|]|#+ )*+|\*\*|__|\[/?[biu]\]", "", typed).strip()
+        typed = re.sub(r"^(?:[\s>•·*\-–—|]|#+ )*+|\*\*|__|\[/?[biu]\]|\x1b\[[0-9;]*m", "", typed).strip()
         line = _Line(number, typed, plain(typed.replace("—", " -- ").replace("|", ";")).strip(" ;"))
         if waiting and line.text and not _attributes(line.text):
             line = _Line(waiting.number, f"{waiting.typed} {typed}", f"{waiting.text} {line.text}")
@@ -170,10 +170,13 @@ def _title(lines: list[_Line], anchor: int, floor: int) -> int:
     while start > floor and lines[start].text:
         start -= 1
     apart = start > floor or floor < 0
-    for index in range(start + 1, end + 1) if apart else range(end, max(floor, end - 1), -1):
-        if _is_name(lines[index].text):
-            return index
-    return anchor
+    nearby = range(start + 1, end + 1) if apart else range(end, max(floor, end - 1), -1)
+    names = [index for index in nearby if _is_name(lines[index].text)]
+    return min(names, key=lambda index: _is_sentence(lines[index].text), default=anchor)
+
+
+def _is_sentence(text: str) -> bool:
+    return len(text.split()) > 3 and text.endswith(tuple(".:!?"))
 
 
 def _lead(text: str) -> str:
