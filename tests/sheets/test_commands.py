@@ -106,3 +106,8 @@ def test_with_no_folder_no_sheet_is_opened(folder, read):
         for name in ("maren.gcs", "gone")
     )
     assert "no file can be read" in present and present == absent
+
+
+def test_imported_stat_blocks_can_finish_a_fight(cli, examples, tmp_path):
+    (tmp_path / "fight.toml").write_text(cli("import", examples / "raiders.txt").out)
+    assert cli("fight", tmp_path / "fight.toml", "--seed", "1", "--json").json["winner"] is not None

@@ -83,6 +83,7 @@ def _protection(sheet: "Sheet") -> Iterator[str]:
 def _armor(piece: "Armor") -> str:
     others = (("cr", piece.cr), ("imp", piece.imp))
     asides = [f"{dr} {kind}" for kind, dr in others if dr != piece.cut]
+    asides += [] if piece.cut else [f"PD {piece.pd}"]
     asides += [f"covers {piece.coverage}/6"] if piece.coverage < 6 else []
     return f"{piece.name or 'armor'} DR {piece.cut}" + (f" ({', '.join(asides)})" if asides else "")
 

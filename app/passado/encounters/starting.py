@@ -44,7 +44,7 @@ class Sheets:
             own.append(
                 f"encumbrance stays as on the sheet, {base['encumbrance']}. Give it anew if it has changed."
             )
-        if changed := sorted(base.keys() & table.keys() - {"name"}):
+        if changed := sorted(base.keys() & table.keys() - {"name", "skills"}):
             own.append(f"the encounter overrides the sheet's {listed(changed)}.")
         notes += [f"{merged['name']}: {note}" for note in own]
         return merged
