@@ -13,11 +13,15 @@ LONGEST_TEXT = 2000
 
 
 def check(state: State, command: ev.Input) -> None:
-    if type(command) is ev.ChoiceMade:
-        _check_choice(state, command)
-        return
-    if type(command) is ev.DiceEntered:
-        _check_dice(state, command)
+    if command.by != "orders" and type(command) is not ev.FighterJoined and (why := legal.misshapen(command)):
+        raise Illegal(f"That command cannot be read: {why}.")
+    if isinstance(command, ev.ChoiceMade | ev.DiceEntered):
+        if state.awaited and state.questions:
+            raise Illegal("Not all the fighters have joined yet.")
+        if isinstance(command, ev.ChoiceMade):
+            _check_choice(state, command)
+        else:
+            _check_dice(state, command)
         return
     if state.closed:
         raise Illegal("The fight is closed, and nothing more can be added to its log.")
@@ -61,17 +65,19 @@ def _check_choice(state: State, choice: ev.ChoiceMade) -> None:
         raise Illegal(
             f"{question.question} is the {question.kind} question of {question.fighter or 'the GM'}."
         )
-    fighter = state.fighters[question.fighter] if question.fighter else None
-    if choice.by == "orders":
-        allowed = is_automatic(state, question)
-    else:
-        allowed = may_speak_for(state, choice.by, fighter) or (
-            choice.by == "deadline" and fighter is not None
-        )
-    if not allowed:
-        raise NotAllowed(f"{choice.by} may not answer for {fighter.sheet.name if fighter else 'the GM'}.")
+    check_sender(state, choice.by, question)
     if why := legal.refusal(state, question, choice.option, choice.parameters):
         raise refused(state, question, choice.option, why)
+
+
+def check_sender(state: State, by: str, question: ev.QuestionAsked) -> None:
+    fighter = state.fighters[question.fighter] if question.fighter else None
+    if by == "orders":
+        allowed = is_automatic(state, question)
+    else:
+        allowed = may_speak_for(state, by, fighter) or (by == "deadline" and fighter is not None)
+    if not allowed:
+        raise NotAllowed(f"{by} may not answer for {fighter.sheet.name if fighter else 'the GM'}.")
 
 
 def refused(state: State, question: ev.QuestionAsked, option: str, why: str) -> Illegal:
@@ -133,6 +139,15 @@ def _check_orders(state: State, given: ev.OrdersGiven) -> None:
         raise Illegal(f"Orders can answer {listed((*ev.CHOICES, 'dice'))} questions, and no others.")
 
 
+def check_may_rule(state: State, by: str) -> None:
+    if by != "gm":
+        raise NotAllowed("Only the GM makes rulings and undoes.")
+    if not state.opened.rulings:
+        raise NotAllowed("This fight was opened with rulings = false, so it has no rulings and no undo.")
+    if state.closed:
+        raise Illegal("The fight is closed, and nothing more can be added to its log.")
+
+
 def _check_override(state: State, command: ev.Input) -> None:
     if command.by != "gm":
         raise NotAllowed("Only the GM may do that.")
@@ -141,9 +156,9 @@ def _check_override(state: State, command: ev.Input) -> None:
     if type(command) is ev.FightAbandoned:
         if state.ended:
             raise Illegal("The fight has already ended. Close it instead.")
-    elif not state.opened.rulings:
-        raise NotAllowed("This fight was opened with rulings = false, so it has no rulings and no undo.")
-    elif type(command) is ev.RulingMade:
+        return
+    check_may_rule(state, command.by)
+    if type(command) is ev.RulingMade:
         ruling = command.ruling
         if isinstance(ruling, Join) and len(state.fighters) + ruling.count > MOST_FIGHTERS:
             raise Illegal(f"A fight holds at most {MOST_FIGHTERS:,} fighters.")
@@ -157,7 +172,8 @@ def _check_override(state: State, command: ev.Input) -> None:
 
 def undo_points(state: State) -> dict[int, ev.Input]:
     """The inputs that can be taken back, by seq, oldest first."""
-    log, points = state.log, {}
+    log = state.log
+    points: dict[int, ev.Input] = {}
     arriving = set()
     for seq, event in enumerate(log.events, start=1):
         if seq in log.undone:
@@ -170,4 +186,4 @@ def undo_points(state: State) -> dict[int, ev.Input]:
             event, ev.ChoiceMade | ev.DiceEntered | ev.RulingMade | ev.OrdersGiven
         ):
             points[seq] = event
-    return dict(points)
+    return points

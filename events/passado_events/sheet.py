@@ -142,3 +142,13 @@ class Options(Struct, frozen=True, kw_only=True):
     shield_damage: bool = True
     retreat: bool = True
     max_seconds: Annotated[int, Meta(ge=1, le=100_000)] = 600
+
+
+BlowStyle = Literal["swing", "thrust", "shot", "throw", "unarmed"]
+
+
+def blow_style(weapon: Weapon, mode: Mode) -> BlowStyle:
+    """What the blow looks like from across the table."""
+    if weapon.ranged:
+        return "throw" if weapon.ranged.thrown else "shot"
+    return "unarmed" if weapon.parry_class == "unarmed" else "swing" if mode.swing else "thrust"

@@ -1,6 +1,6 @@
 """The words for the log's ids, shared by prompts, the story and explanations."""
 
-from passado_events.conditions import Condition
+from passado_events.conditions import OUT, Condition
 
 _OPTIONS = {
     ("begin", "begin"): "Begin the fight",
@@ -20,7 +20,7 @@ _OPTIONS = {
     ("maneuver", "cautious:feint"): "Cautious Feint",
     ("maneuver", "committed:damage"): "Committed Attack (+1 damage)",
     ("maneuver", "committed:skill"): "Committed Attack (+2 skill)",
-    ("maneuver", "committed:defense"): "Committed Attack (-1 to his defense)",
+    ("maneuver", "committed:defense"): "Committed Attack (foe defends at -1)",
     ("maneuver", "committed:feint"): "Committed Feint",
     ("maneuver", "all-out:skill"): "All-Out Attack (+4 skill)",
     ("maneuver", "all-out:damage"): "All-Out Attack (+2 damage)",
@@ -40,21 +40,21 @@ _PURPOSES = {
     "critical-miss": "on the critical miss table",
     "miss-again": "again on the critical miss table",
     "break-again": "to see if the weapon breaks",
-    "own-limb": "for which limb he hits",
-    "own-limb-half": "for which limb he hits",
+    "own-limb": "for which limb is hit",
+    "own-limb-half": "for which limb is hit",
     "death": "to stay alive",
     "knockout": "not to be knocked out",
     "consciousness": "to stay conscious",
-    "fall": "to keep his feet",
+    "fall": "not to fall",
     "knockback": "against knockback",
-    "balance": "to keep his balance",
+    "balance": "for balance",
     "stun": "to recover from stun",
     "surprise": "to recover from surprise",
     "acrobatics": "for Acrobatics",
-    "nerve": "for his nerve",
+    "nerve": "for nerve",
     "tactics": "for Tactics",
-    "initiative": "for his side's initiative",
-    "freeze": "for how long his side is frozen",
+    "initiative": "for initiative",
+    "freeze": "for how long the side is frozen",
     "turn-order": "for the turn order",
     "feint": "in the feint",
     "lull": "for the lull's edge",
@@ -93,3 +93,8 @@ def purpose(name: str) -> str:
 
 def condition(name: Condition) -> str:
     return _CONDITIONS.get(name) or spaced(name)
+
+
+def outlasts_the_fight(name: Condition) -> bool:
+    """Whether it is still worth saying of someone who is out."""
+    return name in OUT or name in ("blind", "one-eye") or name.startswith("crippled")

@@ -21,3 +21,8 @@ ReaderName = Annotated[
     str, typer.Option("--as", metavar="READER", help="gm, spectator, or a fighter for his player's view.")
 ]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+SeedText = Annotated[
+    str | None,
+    typer.Option("--seed", metavar="TEXT", help="Make the dice reproducible. Without it they are sealed."),
+]
+LogFile = Annotated[Path | None, typer.Option("--log", metavar="FILE", help="Also write the log to a file.")]

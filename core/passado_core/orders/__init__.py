@@ -13,7 +13,7 @@ from passado_core.orders.plans import NOTHING, complete
 from passado_events import types as ev
 from passado_projections.state import State
 
-__all__ = ["answer", "choose", "complete", "play_automatic"]
+__all__ = ["NOTHING", "answer", "choose", "complete", "play_automatic"]
 
 
 def choose(state: State, question: ev.QuestionAsked) -> tuple[str, ev.Parameters]:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from passado_events.rolls import Modifier, Roll
-from passado_events.sheet import Arc, DamageType, Defense, Location
+from passado_events.sheet import Arc, BlowStyle, DamageType, Defense, Location
 from passado_events.types.base import Event, Rolled
 
 AttackResult = Literal["miss", "glancing", "hit", "critical"]
@@ -37,7 +37,7 @@ class AttackAnnounced(Event, tag="attack_announced", frozen=True, kw_only=True):
     fighter: str
     target: str
     weapon: str
-    style: Literal["swing", "thrust", "shot", "throw", "unarmed"]
+    style: BlowStyle
     location: Location | Literal["random"]
     arc: Arc
     result: AttackResult

@@ -1,0 +1,76 @@
+"""`passado fight`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from passado.cli import terminal
+from passado.cli.arguments import AsJson, EncounterFile, LogFile, SeedText, StoreName
+
+if TYPE_CHECKING:
+    from passado_core.encounter import Encounter
+    from passado_replay.log import Log
+
+
+def command(
+    encounter: EncounterFile,
+    seed: SeedText = None,
+    log: LogFile = None,
+    store: StoreName = None,
+    as_json: AsJson = False,
+) -> None:
+    """Run a whole fight by orders, store it and tell its story."""
+    from passado.cli import telling
+    from passado.encounters import load_encounter
+
+    setting = load_encounter(encounter)
+    for note in setting.notes:
+        terminal.warn(f"note: {note}")
+    fought = _fight(setting, seed, log, store)
+    story = fought.story()
+    if as_json:
+        terminal.say_json(
+            {"fight": fought.fight, "winner": story.board.winner, "receipt": str(fought.receipt)}
+        )
+        return
+    telling.show_story(story)
+    terminal.say()
+    telling.show_board(story.board)
+    terminal.say(f"\nReceipt: {fought.receipt}")
+
+
+def _fight(encounter: "Encounter", seed: str | None, path: Path | None, store: str | None) -> "Log":
+    from passado import fights, storage
+    from passado_events import logfile
+
+    with storage.using(store) as connected:
+        if path and seed is not None and (same := _already_fought(encounter, seed, path)):
+            terminal.warn(f"note: {path} already holds this very fight, and is left as it is.")
+            if not any(one.id == same.fight for one in connected.fights()):
+                connected.create(same.fight, encounter.title, None, same.records)
+            return same
+        if path:
+            logfile.check_writable(path, None)
+        log = fights.open_fight(encounter, seed=seed, by_orders=True, store=connected).log()
+    if path:
+        logfile.write_log(path, log.records)
+    return log
+
+
+def _already_fought(encounter: "Encounter", seed: str, path: Path) -> "Log | None":
+    """Running a seeded command twice is no mistake: the log differs only in its times and id."""
+    from msgspec.structs import replace
+
+    from passado import fights, storage
+    from passado_events.errors import PassadoError
+    from passado_events.stores import open_store
+
+    if not path.is_file():
+        return None
+    try:
+        earlier = storage.read_intact_log(path)
+        with open_store(":memory:") as scratch:
+            again = fights.create(scratch, encounter, seed=seed, by_orders=True, fight=earlier.fight)
+        same = [event and replace(event, at="") for event in earlier.events] == again.state.log.events
+    except PassadoError:
+        return None
+    return earlier if same else None

@@ -1,0 +1,78 @@
+"""The story and the board, laid out for a terminal."""
+
+import shutil
+import sys
+import textwrap
+
+from passado.cli import terminal
+from passado_events.text import printable
+from passado_projections import wording
+from passado_projections.board import Board, BoutState, FighterState
+from passado_projections.story import Story
+
+
+def show_story(story: Story) -> None:
+    console, board = terminal.console(), story.board
+    console.print(printable(board.title or f"Fight {board.fight}"), style="bold underline")
+    widths = (len(str(board.second)) + 2, len(str(board.seq)) + 1)
+    for section in story.sections:
+        terminal.say()
+        console.print(printable(section.heading) + (" [undone]" if section.undone else ""), style="bold")
+        second = 0
+        for line in section.lines:
+            when = f"{line.second}s" if line.second != second else ""
+            text = lay_out(when, line.seq, f"[undone] {line.text}" if line.undone else line.text, widths)
+            if line.undone:
+                console.print(text, style="dim", soft_wrap=True)
+            else:
+                terminal.say(text)
+            second = line.second
+
+
+def lay_out(when: str, seq: int, text: str, widths: tuple[int, int] = (3, 4)) -> str:
+    """A line of the story behind its second and seq. A terminal gets it folded; a pipe gets it whole."""
+    margin = f"{when:>{widths[0]}}  {f'#{seq}':<{widths[1]}}  "
+    if not sys.stdout.isatty():
+        return margin + printable(text)
+    width = max(shutil.get_terminal_size().columns - 1, 40)
+    return textwrap.fill(printable(text), width, initial_indent=margin, subsequent_indent=" " * len(margin))
+
+
+def show_board(board: Board) -> None:
+    bouts = bool(board.bouts) and len(board.fighters) > 2
+    headers = ["Fighter", "Side", ">Hit points", ">Fatigue", *(["Bout"] if bouts else []), "State"]
+    rows = [
+        [one.name, one.side, _hit_points(one), _fatigue(one), *([one.bout] if bouts else []), _state(one)]
+        for one in board.fighters
+    ]
+    terminal.console().print(terminal.table(headers, rows))
+    for bout in board.bouts:
+        terminal.say(f"Bout {bout.number}: {clock(board, bout)}")
+
+
+def _hit_points(fighter: FighterState) -> str:
+    return f"lost {fighter.injury}" if fighter.hp is None else f"{fighter.hp}/{fighter.full_hp}"
+
+
+def _fatigue(fighter: FighterState) -> str | None:
+    return None if fighter.fatigue is None else f"{fighter.fatigue}/{fighter.full_fatigue}"
+
+
+def _state(fighter: FighterState) -> str:
+    lasting = [name for name in fighter.conditions if not fighter.out or wording.outlasts_the_fight(name)]
+    notes = [wording.condition(name) for name in lasting]
+    if not fighter.out:
+        notes += [f"{weapon} unready" for weapon in fighter.unready]
+    return ", ".join(notes) or "standing"
+
+
+def clock(board: Board, bout: BoutState) -> str:
+    if bout.period is None:
+        return "about to begin"
+    period = "lull" if bout.period == "lull" else f"exchange {bout.exchange}"
+    notes = [period + (" (pressed)" if bout.pressed else ""), f"since second {bout.began}"]
+    if bout.ends is not None and board.turn_length == 1:
+        notes.append(f"ends with second {bout.ends}")
+    if bout.suspended:
+        notes.append("no lulls")
+    return ", ".join(notes)

@@ -1,0 +1,300 @@
+"""A fight in play: its open questions, and everything that can be said to it."""
+
+import secrets
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Self
+
+import msgspec
+from msgspec.structs import replace
+
+from passado import storage
+from passado.given import checked, fighter_named, owner_of, plain, read_parameters, read_ruling, undo_point
+from passado.journal import Compose, Journal
+from passado_core import commands, orders, questions
+from passado_core.dice import SealedDice, SeededDice, seed_from
+from passado_core.encounter import Encounter, entering, opening
+from passado_core.questions import Question
+from passado_events import rulings
+from passado_events import types as ev
+from passado_events.records import Receipt
+from passado_events.sheet import Orders
+from passado_events.stores import Command, Store
+from passado_projections.state import State
+from passado_replay.log import Log
+
+
+class Fight:
+    """Each method that returns a receipt has stored its events durably; one that raises has changed nothing.
+
+    `by` is "gm" or "player:<fighter id>", and by default whoever runs that fighter. A call repeated with the
+    same `command_id` is carried out once. A fighter may be named by his id, his name or a unique prefix.
+    """
+
+    def __init__(self, journal: Journal, *, owns_store: bool = False) -> None:
+        self._journal, self._owns_store = journal, owns_store
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._owns_store:
+            self._journal.store.close()
+
+    @property
+    def id(self) -> str:
+        return self._journal.fight
+
+    @property
+    def receipt(self) -> Receipt:
+        return self._journal.receipt
+
+    @property
+    def ended(self) -> bool:
+        return self._journal.state.ended is not None
+
+    @property
+    def closed(self) -> bool:
+        return self._journal.state.closed
+
+    @property
+    def winner(self) -> str | None:
+        ended = self._journal.state.ended
+        return ended.winner if ended else None
+
+    def refresh(self) -> None:
+        """Takes in what other processes have added."""
+        self._journal.catch_up()
+
+    def log(self) -> Log:
+        """The whole log, secrets included. `seen_by` gives a copy to hand out."""
+        return Log(self._journal.store.read(self.id, limit=self._journal.head.seq))
+
+    def questions(self, by: str | None = None) -> list[Question]:
+        """The open questions or, with `by`, those that he may answer."""
+        state = self._journal.state
+        return [
+            questions.describe(state, asked)
+            for asked in state.questions.values()
+            if by is None or commands.may_speak_for(state, by, state.fighters.get(asked.fighter or ""))
+        ]
+
+    def answer(
+        self,
+        question: str,
+        option: str | None = None,
+        parameters: Mapping[str, object] | None = None,
+        *,
+        by: str | None = None,
+        command_id: str | None = None,
+    ) -> Receipt:
+        """With no option, answers as the fighter's orders would. Parameters left out take their defaults."""
+
+        def compose(state: State) -> Iterator[ev.Input]:
+            asked = commands.open_question(state, question)
+            sender = by or owner_of(state, asked.fighter)
+            commands.check_sender(state, sender, asked)  # first, so that a refusal tells a stranger nothing
+            if option is None and not parameters:
+                yield orders.answer(state, asked, sender)
+                return
+            chosen = orders.choose(state, asked)[0] if option is None else option
+            plan = orders.complete(state, asked, chosen, read_parameters(state, parameters))
+            if isinstance(plan, str):
+                raise commands.refused(state, asked, chosen, plan)
+            yield ev.ChoiceMade(
+                by=sender,
+                fighter=asked.fighter,
+                question=question,
+                kind=asked.kind,
+                option=chosen,
+                parameters=plan,
+            )
+
+        return self._submit(compose, command_id, "answer", question, option, parameters, by)
+
+    def enter_dice(
+        self,
+        question: str,
+        dice: int | Sequence[int],
+        *,
+        by: str | None = None,
+        command_id: str | None = None,
+    ) -> Receipt:
+        """Answers a request for typed dice with their total, or their faces."""
+        shown: int | tuple[int, ...] = checked(int | tuple[int, ...], dice, "The dice")  # type: ignore[arg-type]
+        total, faces = (shown, None) if isinstance(shown, int) else (sum(shown), shown)
+
+        def compose(state: State) -> Iterator[ev.Input]:
+            fighter = commands.open_question(state, question).fighter
+            sender = by or owner_of(state, fighter)
+            yield ev.DiceEntered(
+                by=sender, fighter=fighter or "", question=question, total=total, faces=faces
+            )
+
+        return self._submit(compose, command_id, "dice", question, shown, by)
+
+    def add_phrase(self, phrase: str, *, by: str = "gm", command_id: str | None = None) -> Receipt:
+        """Cuts the dice, before the first roll."""
+        added = ev.PhraseAdded(by=checked(str, by, "by"), phrase=checked(str, phrase, "The phrase"))
+        return self._submit(lambda state: [added], command_id, added)
+
+    def give_orders(
+        self,
+        fighter: str,
+        orders: Mapping[str, object] | None = None,
+        *,
+        automatic: bool | Sequence[str] | None = None,
+        by: str | None = None,
+        command_id: str | None = None,
+    ) -> Receipt:
+        """Replaces his orders, and the kinds of question that they answer unasked. None keeps what he has.
+
+        `automatic=True` runs him wholly by orders, and False hands him back.
+        """
+
+        def compose(state: State) -> Iterator[ev.Input]:
+            from passado.encounters import parse_orders
+
+            who = fighter_named(state, fighter)
+            given = (who.orders or Orders()) if orders is None else parse_orders(orders)
+            if orders is not None and given.target:
+                given = replace(given, target=fighter_named(state, given.target).id)
+            kinds = (
+                who.automatic if automatic is None else ev.CHOICES if automatic is True else automatic or ()
+            )
+            yield ev.OrdersGiven(
+                by=by or commands.owner(who),
+                fighter=who.id,
+                orders=given,
+                automatic=checked(tuple[ev.QuestionKind, ...], kinds, "automatic"),
+            )
+
+        return self._submit(compose, command_id, "orders", fighter, orders, automatic, by)
+
+    def rule(
+        self, ruling: Mapping[str, object], reason: str = "", *, by: str = "gm", command_id: str | None = None
+    ) -> Receipt:
+        """A GM's ruling, such as {"kind": "modifier", "fighter": "brann", "value": -2}."""
+        reason = checked(str, reason, "The reason")
+
+        def compose(state: State) -> Iterator[ev.Input]:
+            commands.check_may_rule(state, by)
+            yield ev.RulingMade(by=by, ruling=read_ruling(state, ruling), reason=reason)
+
+        return self._submit(compose, command_id, "ruling", ruling, reason, by)
+
+    def join(
+        self,
+        fighters: str | Mapping[str, object],
+        reason: str = "",
+        *,
+        by: str = "gm",
+        folder: Path | None = None,
+        command_id: str | None = None,
+    ) -> Receipt:
+        """Late arrivals: one fighter's table, or [[fighter]] blocks. Sheets are read from `folder`."""
+        reason = checked(str, reason, "The reason")
+
+        def compose(state: State) -> Iterator[ev.Input]:
+            from passado.encounters import parse_fighters
+
+            commands.check_may_rule(state, by)
+            entrants, _ = parse_fighters(fighters, taken=state.fighters.keys(), folder=folder)
+            sides = {fighter.side.casefold(): fighter.side for fighter in state.fighters.values()}
+            yield ev.RulingMade(by=by, ruling=rulings.Join(len(entrants)), reason=reason)
+            yield from entering(
+                replace(one, side=sides.get(one.side.casefold(), one.side)) for one in entrants
+            )
+
+        return self._submit(compose, command_id, "join", fighters, reason, by)
+
+    def undo(
+        self, seq: int | None = None, reason: str = "", *, by: str = "gm", command_id: str | None = None
+    ) -> Receipt:
+        """Takes back the last thing that a person said or, with `seq`, the input that led to that event."""
+        reason = checked(str, reason, "The reason")
+
+        def compose(state: State) -> Iterator[ev.Input]:
+            commands.check_may_rule(state, by)
+            yield ev.UndoMade(by=by, to_seq=undo_point(state, seq) - 1, reason=reason)
+
+        return self._submit(compose, command_id, "undo", seq, reason, by, retry=False)
+
+    def abandon(self, reason: str = "", *, by: str = "gm", command_id: str | None = None) -> Receipt:
+        """Ends the fight with no winner, and closes it."""
+        abandoned = ev.FightAbandoned(by=by, reason=checked(str, reason, "The reason"))
+        return self._submit(lambda state: [abandoned], command_id, abandoned)
+
+    def _submit(
+        self, compose: Compose, command_id: str | None, *asked: object, retry: bool = True
+    ) -> Receipt:
+        command = None
+        if command_id is not None:
+            command = Command(command_id, ascii(msgspec.to_builtins(asked, order="sorted", enc_hook=plain)))
+        return self._journal.submit(compose, command, retry=retry)
+
+
+def journal_of(fight: Fight) -> Journal:
+    """For Passado's own front ends, which need the engine's state."""
+    return fight._journal
+
+
+def open_fight(
+    encounter: Encounter | str | Path,
+    *,
+    seed: str | None = None,
+    phrases: Iterable[str] = (),
+    by_orders: bool = False,
+    store: storage.StoreLike = None,
+) -> Fight:
+    """Opens and stores a fight. With `seed` its dice are reproducible; without, they are sealed.
+
+    With `by_orders`, everyone is run by his orders with machine dice, and it is fought to its close at once.
+    """
+    if not isinstance(encounter, Encounter):
+        from passado.encounters import load_encounter
+
+        encounter = load_encounter(Path(encounter))
+    connected = storage.connect(store)
+    try:
+        journal = create(connected, encounter, seed=seed, phrases=phrases, by_orders=by_orders)
+    except BaseException:
+        if connected is not store:
+            connected.close()
+        raise
+    return Fight(journal, owns_store=connected is not store)
+
+
+def create(
+    store: Store,
+    encounter: Encounter,
+    *,
+    seed: str | None = None,
+    phrases: Iterable[str] = (),
+    by_orders: bool = False,
+    attachments: Mapping[str, bytes] | None = None,
+    fight: str | None = None,
+) -> Journal:
+    dice = SealedDice(secrets.token_bytes(32)) if seed is None else SeededDice(seed_from(seed))
+    inputs = opening(encounter, fight or new_id(), dice.scheme(), by_orders=by_orders, phrases=phrases)
+    journal = Journal.create(store, dice.seed, inputs, attachments)
+    if by_orders and seed is None:
+        journal.submit(
+            lambda state: [orders.answer(state, begin, "gm") for begin in state.questions.values()]
+        )
+    return journal
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def load_fight(fight: str, *, store: storage.StoreLike = None) -> Fight:
+    """A stored fight, by its id or a unique prefix, at the questions where it stopped."""
+    connected = storage.connect(store)
+    try:
+        return Fight(Journal.load(connected, connected.find(fight)), owns_store=connected is not store)
+    except BaseException:
+        if connected is not store:
+            connected.close()
+        raise

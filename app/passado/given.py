@@ -1,0 +1,78 @@
+"""Turning what a caller gives, with its loose types and typed names, into what the rules take."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec.structs import replace
+
+from passado_core import commands, orders
+from passado_events import rulings
+from passado_events import types as ev
+from passado_events.errors import Illegal
+from passado_events.text import find, listed, near_miss
+from passado_projections.state import Fighter, State
+
+_Shape = TypeVar("_Shape")
+
+
+def plain(value: object) -> object:
+    return dict(value) if isinstance(value, Mapping) else repr(value)
+
+
+def checked(shape: type[_Shape], value: object, what: str) -> _Shape:
+    """Struct constructors check no types, so whatever a caller gives is checked here."""
+    try:
+        return msgspec.convert(value, shape)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Illegal(f"{what} cannot be read: {error}.") from None
+
+
+def owner_of(state: State, fighter: str | None) -> str:
+    return "gm" if fighter is None else commands.owner(state.fighters[fighter])
+
+
+def fighter_named(state: State, typed: object) -> Fighter:
+    names = {fighter.id: fighter.sheet.name for fighter in state.fighters.values()}
+    return state.fighters[find(checked(str, typed, "A fighter's name"), names)]
+
+
+def read_parameters(state: State, given: Mapping[str, object] | None) -> ev.Parameters:
+    if not given:
+        return orders.NOTHING
+    fields = ev.Parameters.__struct_fields__
+    for name in given:
+        if name not in fields:
+            raise Illegal(
+                f'"{name}" is not a parameter.{near_miss(str(name), fields)} They are {listed(fields)}.'
+            )
+    plan = checked(ev.Parameters, dict(given), "The parameters")
+    return plan if plan.target is None else replace(plan, target=fighter_named(state, plan.target).id)
+
+
+def read_ruling(state: State, given: Mapping[str, object]) -> rulings.Ruling:
+    fields: dict[str, Any] = dict(given)
+    for name in ("fighter", "target"):
+        if fields.get(name) is not None:
+            fields[name] = fighter_named(state, fields[name]).id
+    if isinstance(fields.get("fighters"), list | tuple):
+        fields["fighters"] = [fighter_named(state, name).id for name in fields["fighters"]]
+    ruling: rulings.Ruling = checked(rulings.Ruling, fields, "The ruling")  # type: ignore[arg-type]
+    if isinstance(ruling, rulings.Join):
+        raise Illegal("Fighters join with their sheets: use `join`.")
+    return ruling
+
+
+def undo_point(state: State, seq: int | None) -> int:
+    points = commands.undo_points(state)
+    if seq is None:
+        spoken = [place for place, event in points.items() if event.by != "orders"]
+    elif not 1 <= seq <= state.seq:
+        raise Illegal(f"There is no event {seq}: this log runs from 1 to {state.seq}.")
+    elif seq in state.log.undone:
+        raise Illegal(f"#{seq} has already been undone.")
+    else:
+        spoken = [place for place in points if place <= seq]
+    if not spoken:
+        raise Illegal("There is no choice to undo" + (" yet." if seq is None else f" at or before #{seq}."))
+    return spoken[-1]

@@ -1,0 +1,64 @@
+"""Finding the store, and finding a log in a file or a store."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from passado_events import logfile
+from passado_events.errors import BadLog, UnknownFight
+from passado_events.records import Receipt
+from passado_events.stores import Store, open_store
+from passado_replay.log import Log
+from passado_replay.verdict import Verdict
+
+StoreLike = Store | str | Path | None
+
+
+def connect(store: StoreLike) -> Store:
+    """None is PASSADO_STORE or, without that, SQLite in the user's data folder."""
+    return store if isinstance(store, Store) else open_store(store or os.environ.get("PASSADO_STORE") or None)
+
+
+@contextmanager
+def using(store: StoreLike) -> Iterator[Store]:
+    """Closes the store afterwards only if it was opened here."""
+    connected = connect(store)
+    try:
+        yield connected
+    finally:
+        if connected is not store:
+            connected.close()
+
+
+def read_log(source: str | Path, *, store: StoreLike = None) -> Log:
+    """A log file, or a stored fight by its id or a unique prefix."""
+    name = str(source)
+    if isinstance(source, Path) or os.path.exists(name) or "." in name or os.sep in name:
+        file = logfile.read_log(source)
+        return Log(file.records, file.damage)
+    with using(store) as connected:
+        try:
+            return Log(connected.read(connected.find(name)))
+        except UnknownFight as error:
+            raise UnknownFight(
+                f"{error} Nor is there a file of that name. `passado list` shows the fights."
+            ) from None
+
+
+def read_intact_log(source: str | Path, *, store: StoreLike = None) -> Log:
+    """For a command that would mislead if it worked from a broken chain."""
+    log = read_log(source, store=store)
+    if fault := log.fault():
+        raise BadLog(f"{source} is damaged or altered. {fault.message} `passado verify` checks the rest.")
+    return log
+
+
+def verify(
+    log: Log | str | Path, receipt: Receipt | str | None = None, *, store: StoreLike = None
+) -> Verdict:
+    """Checks the chain, the dice and the rules of a log, a log file or a stored fight."""
+    from passado_replay.verify import verify as check
+
+    held = Receipt.parse(receipt) if isinstance(receipt, str) else receipt
+    return check(log if isinstance(log, Log) else read_log(log, store=store), held)

@@ -1,0 +1,227 @@
+"""The board: fighters, bouts and clocks as one reader knows them.
+
+It is built only from the events that reader may see, so it cannot hold a secret. What he cannot know is None.
+"""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from passado_events import rulings
+from passado_events import types as ev
+from passado_events.conditions import OUT, Condition
+from passado_events.sheet import Orders, RunBy, Sheet
+
+
+class FighterState(Struct, kw_only=True):
+    id: str
+    name: str
+    side: str
+    run_by: RunBy
+    hp: int | None = None  # what is left, as is fatigue
+    full_hp: int | None = None
+    fatigue: int | None = None
+    full_fatigue: int | None = None
+    injury: int = 0  # taken in this fight and not healed
+    out: bool = False
+    conditions: list[Condition] = []
+    bout: int | None = None
+    foe: str | None = None
+    holding: list[str] = []
+    unready: list[str] = []
+    orders: Orders | None = None
+    automatic: tuple[ev.QuestionKind, ...] | None = None
+
+
+class BoutState(Struct, kw_only=True):
+    number: int
+    fighters: list[str] = []
+    period: str | None = None  # "exchange" or "lull"
+    exchange: int = 0  # how many have begun
+    since: int | None = None  # the seq at which this period began
+    began: int | None = None  # its first second, and its last
+    ends: int | None = None
+    pressed: bool = False
+    suspended: bool = False  # no lulls, for now
+
+
+class OpenQuestion(Struct, frozen=True):
+    id: str
+    kind: ev.QuestionKind
+    fighter: str | None
+
+
+class StandingModifier(Struct, frozen=True):
+    seq: int
+    modifier: rulings.Modify
+    reason: str
+
+
+class Board(Struct, kw_only=True):
+    fight: str = ""
+    title: str = ""
+    seq: int = 0
+    second: int = 0
+    turn_length: int = 1
+    turn: str | None = None
+    fighters: list[FighterState] = []
+    bouts: list[BoutState] = []
+    waiting: list[OpenQuestion] = []
+    modifiers: list[StandingModifier] = []
+    ended: bool = False
+    winner: str | None = None
+    closed: bool = False
+
+
+class Onlooker:
+    """Keeps a board up to date. Give it every record in order: its event, or None for a hidden one."""
+
+    def __init__(self) -> None:
+        self.events: list[ev.Event | None] = []
+        self.undone: set[int] = set()
+        self._clear()
+
+    def _clear(self) -> None:
+        self.board = Board()
+        self.fighters: dict[str, FighterState] = {}
+        self.bouts: dict[int, BoutState] = {}
+        self.sheets: dict[str, Sheet] = {}
+
+    def see(self, event: ev.Event | None) -> Board:
+        self.events.append(event)
+        seq = len(self.events)
+        if type(event) is ev.UndoMade:
+            self.undone.update(range(max(event.to_seq, 1) + 1, seq))
+            self._clear()
+            for earlier, survivor in enumerate(self.events, start=1):
+                if earlier not in self.undone:
+                    self._apply(earlier, survivor)
+        else:
+            self._apply(seq, event)
+        return self.board
+
+    def _apply(self, seq: int, event: ev.Event | None) -> None:
+        board = self.board
+        board.seq = seq
+        match event:
+            case None:
+                # A hidden record is an answer, or follows one. Only a press leaves other questions open.
+                board.waiting = [one for one in board.waiting if one.kind != "dice"]
+            case ev.QuestionAsked():
+                if event.kind != "press":
+                    board.waiting.clear()
+                board.waiting.append(OpenQuestion(event.question, event.kind, event.fighter))
+            case ev.ChoiceMade() | ev.DiceEntered() | ev.QuestionWithdrawn():
+                board.waiting = [one for one in board.waiting if one.id != event.question]
+                board.closed = type(event) is ev.ChoiceMade and event.kind == "close"
+            case ev.TurnBegan():
+                board.turn = event.fighter
+            case ev.SecondBegan():
+                board.second, board.turn_length, board.turn = event.second, event.length, None
+                board.waiting.clear()
+            case ev.UndoMade() | ev.PressResolved() | ev.ExchangeEnded():
+                board.waiting.clear()
+            case ev.FightOpened():
+                board.fight, board.title = event.fight, event.title
+            case ev.FightEnded():
+                board.ended, board.winner, board.closed, board.turn = True, event.winner, event.final, None
+                board.waiting.clear()
+            case ev.RulingMade(ruling=rulings.Modify() as modifier):
+                board.modifiers.append(StandingModifier(seq, modifier, event.reason))
+            case ev.RulingMade(ruling=rulings.Lift(ruling=lifted)) | ev.ModifierSpent(ruling=lifted):
+                board.modifiers = [one for one in board.modifiers if one.seq != lifted]
+            case ev.FighterJoined() | ev.FighterAppeared():
+                self._arrive(event)
+            case _ if hasattr(event, "bout"):
+                self._apply_to_bout(seq, event)
+            case _ if (name := getattr(event, "fighter", None)) is not None:
+                _apply_to_fighter(self.fighters[name], event)
+
+    def _arrive(self, event: ev.FighterJoined | ev.FighterAppeared) -> None:
+        if event.fighter in self.fighters:
+            return
+        name = event.name if isinstance(event, ev.FighterAppeared) else event.sheet.name
+        fighter = FighterState(id=event.fighter, name=name, side=event.side, run_by=event.run_by)
+        if isinstance(event, ev.FighterJoined):
+            sheet = self.sheets[fighter.id] = event.sheet
+            fighter.hp, fighter.full_hp = sheet.hp - sheet.injury, sheet.hp
+            fighter.fatigue = fighter.full_fatigue = sheet.st
+        self.fighters[fighter.id] = fighter
+        self.board.fighters.append(fighter)
+
+    def _apply_to_bout(self, seq: int, event: ev.Event) -> None:
+        match event:
+            case ev.BoutJoined():
+                if event.bout not in self.bouts:
+                    self.bouts[event.bout] = BoutState(number=event.bout)
+                    self.board.bouts.append(self.bouts[event.bout])
+                self.bouts[event.bout].fighters.append(event.fighter)
+                self.fighters[event.fighter].bout = event.bout
+            case ev.BoutLeft():
+                self._leave(self.bouts[event.bout], event.fighter)
+            case ev.BoutEnded():
+                bout = self.bouts.pop(event.bout)
+                for name in list(bout.fighters):
+                    self._leave(bout, name)
+                self.board.bouts.remove(bout)
+            case ev.ExchangeBegan() | ev.LullBegan():
+                bout = self.bouts[event.bout]
+                bout.since, bout.began, bout.ends = seq, event.second, None
+                bout.period = "exchange" if isinstance(event, ev.ExchangeBegan) else "lull"
+                bout.pressed = isinstance(event, ev.ExchangeBegan) and event.pressed
+                bout.exchange += bout.period == "exchange"
+            case ev.ClockSet():
+                self.bouts[event.bout].ends = event.second + event.roll.total - 1
+            case ev.LullsSuspended():
+                self.bouts[event.bout].suspended = event.suspended
+
+    def _leave(self, bout: BoutState, name: str) -> None:
+        bout.fighters.remove(name)
+        self.fighters[name].bout = self.fighters[name].foe = None
+        for other in bout.fighters:
+            if self.fighters[other].foe == name:
+                self.fighters[other].foe = None
+
+
+def _apply_to_fighter(fighter: FighterState, event: ev.Event) -> None:
+    match event:
+        case ev.InjuryTaken():
+            _change(fighter, hp=-event.injury)
+        case ev.InjuryHealed():
+            _change(fighter, hp=event.points)
+        case ev.FatigueSpent():
+            _change(fighter, fatigue=-event.fatigue)
+        case ev.FatigueRegained():
+            _change(fighter, fatigue=event.fatigue)
+        case ev.ConditionGained() | ev.ConditionLost():
+            fighter.conditions = [name for name in fighter.conditions if name != event.condition]
+            if isinstance(event, ev.ConditionGained):
+                fighter.conditions.append(event.condition)
+            fighter.out = not OUT.isdisjoint(fighter.conditions)
+        case ev.FoeFaced():
+            fighter.foe = event.foe
+        case ev.WeaponChanged():
+            in_hand = event.grip in ("main", "off")
+            if not in_hand:
+                fighter.holding = [name for name in fighter.holding if name != event.weapon]
+            elif event.weapon not in fighter.holding:
+                fighter.holding.append(event.weapon)
+            fighter.unready = [name for name in fighter.unready if name != event.weapon]
+            if in_hand and event.readies:
+                fighter.unready.append(event.weapon)
+        case ev.OrdersGiven():
+            fighter.orders, fighter.automatic = event.orders, event.automatic
+
+
+def _change(fighter: FighterState, hp: int = 0, fatigue: int = 0) -> None:
+    fighter.injury = max(fighter.injury - hp, 0)
+    if fighter.hp is not None and fighter.fatigue is not None:
+        fighter.hp += hp
+        fighter.fatigue += fatigue
+
+
+def board_after(events: Iterable[ev.Event | None]) -> Board:
+    onlooker = Onlooker()
+    for event in events:
+        onlooker.see(event)
+    return onlooker.board

@@ -1,0 +1,196 @@
+"""Telling a blow."""
+
+from passado_events import types as ev
+from passado_events.sheet import BlowStyle, blow_style
+from passado_projections.story.voice import (
+    Said,
+    Scene,
+    against,
+    by_how_much,
+    count,
+    dice,
+    minor,
+    more,
+    rolled,
+    tells,
+)
+from passado_projections.wording import spaced
+
+_VERBS = {"swing": "swings at", "thrust": "thrusts at", "shot": "shoots at", "throw": "throws at"}
+_BARE = {"punch": "punches at", "kick": "kicks at"}
+_MANNERS = {"cautious": "cautiously", "committed": "committed", "all-out": "all out"}
+_DEFENDS = {"dodge": "dodges", "parry": "parries", "block": "blocks", "passive": "trusts to armor"}
+_KINDS = {"cr": "crushing", "cut": "cut", "imp": "impaling"}
+_DIVIDED = {2: "halved", 4: "quartered", 8: "divided by 8"}
+_EFFECTS: dict[ev.CriticalEffect, str] = {
+    "normal": "normal damage",
+    "double": "double damage",
+    "triple": "triple damage",
+    "no-armor": "past all armor",
+    "knocked-out": "a knockout",
+    "killed": "a killing blow",
+    "stunned": "it stuns",
+    "blinded": "it blinds",
+    "one-eye": "it takes an eye",
+    "defend-only": "it staggers",
+    "drops-weapon": "it disarms",
+    "cripples": "it cripples",
+    "numbs": "it numbs the limb",
+    "one-point": "a graze, for 1 point at most",
+    "two-points": "a graze, for 2 points at most",
+}
+
+
+def _deed(scene: Scene, event: ev.AttackRolled | ev.AttackAnnounced, style: BlowStyle) -> str:
+    verb = _VERBS.get(style) or _BARE.get(event.weapon) or "attacks"
+    deed = f"{scene.name(event.fighter)} {verb} {scene.name(event.target)}"
+    if event.location not in ("torso", "random"):
+        deed += f"'s {spaced(event.location)}"
+    if verb == "attacks" or (style != "unarmed" and len(scene.fighters[event.fighter].holding) > 1):
+        deed += f" with the {event.weapon}"
+    return deed if event.arc == "front" else f"{deed} from the {spaced(event.arc)}"
+
+
+def _landing(event: ev.AttackRolled | ev.AttackAnnounced, margin: int) -> str:
+    if event.strayed:
+        return "off by one, so it hits the torso"
+    if event.result == "hit":
+        return f"hits by {margin}" if margin else "hits"
+    return {"miss": "misses", "glancing": "off by one: a glancing blow", "critical": "a critical hit"}[
+        event.result
+    ]
+
+
+@tells(ev.AttackRolled)
+def _attack(scene: Scene, event: ev.AttackRolled) -> Said:
+    weapon = next(one for one in scene.sheets[event.fighter].weapons if one.name == event.weapon)
+    details = [
+        _deed(scene, event, blow_style(weapon, weapon.modes[event.mode - 1])),
+        _MANNERS.get(event.maneuver.partition(":")[0]),
+        event.range and count(event.range, "yard"),
+        event.bypass and "seeking a gap",
+    ]
+    fumbled = event.roll.outcome == "critical_failure"
+    result = "a critical miss" if fumbled else _landing(event, event.roll.margin or 0)
+    return Said(
+        f"{', '.join(one for one in details if isinstance(one, str))}: {against(event.roll)}, {result}."
+    )
+
+
+@tells(ev.AttackAnnounced)
+def _attack_seen(scene: Scene, event: ev.AttackAnnounced) -> Said:
+    text = f"{_deed(scene, event, event.style)}: {_landing(event, event.to_beat)}."
+    return minor(text) if event.fighter in scene.sheets else Said(text)
+
+
+def _defends(scene: Scene, event: ev.DefenseRolled | ev.DefenseAnnounced) -> str:
+    return f"{scene.name(event.fighter)} {_DEFENDS[event.defense]}{', retreating' if event.retreat else ''}"
+
+
+@tells(ev.DefenseRolled)
+def _defense(scene: Scene, event: ev.DefenseRolled) -> Said:
+    roll = event.roll
+    if roll.outcome == "critical_success":
+        result = f"a natural {roll.total}. Defended."
+    elif roll.outcome == "critical_failure":
+        result = f"a natural {roll.total}: fails."
+    elif event.result == "defended":
+        result = f"{by_how_much(roll)}. Defended."
+    elif event.result == "glancing":
+        result = f"{by_how_much(roll)}. One short: glancing."
+    else:
+        result = (
+            f"{by_how_much(roll)}, but needed by {event.to_beat}."
+            if roll.succeeded
+            else f"{by_how_much(roll)}."
+        )
+    return Said(f"{_defends(scene, event)}: {against(roll)}, {result}")
+
+
+@tells(ev.DefenseAnnounced)
+def _defense_seen(scene: Scene, event: ev.DefenseAnnounced) -> Said:
+    result = {"defended": "defended", "glancing": "one short, glancing", "failed": "fails"}[event.result]
+    text = f"{_defends(scene, event)}: {result}."
+    return minor(text) if event.fighter in scene.sheets else Said(text)
+
+
+@tells(ev.BlowFell)
+def _fell(scene: Scene, event: ev.BlowFell) -> Said:
+    name = scene.name(event.target)
+    if event.cause == "hazard":
+        return minor(f"{name} is in the hazard's way.")
+    if event.cause == "through-shield":
+        return more(f"The point goes through the shield of {name}.", "The point goes through.")
+    if event.cause == "strain":
+        return more(f"{name} strains the {spaced(event.location)}.")
+    return more(f"{name}'s own {event.weapon} hits the {spaced(event.location)}.", "")
+
+
+@tells(ev.LocationRolled)
+def _location(scene: Scene, event: ev.LocationRolled) -> Said:
+    where = spaced(event.location)
+    text = f"The blow at {scene.name(event.target)} falls on the {where} ({rolled(event.roll)})."
+    return more(text, f"Location {rolled(event.roll)}: {where}.")
+
+
+@tells(ev.CriticalRolled)
+def _critical(scene: Scene, event: ev.CriticalRolled) -> Said:
+    table = "head blow" if event.table == "head" else "critical hit"
+    who, effect = scene.name(event.fighter), _EFFECTS[event.effect]
+    return Said(f"{who} rolls {rolled(event.roll)} on the {table} table: {effect}.")
+
+
+@tells(ev.ArmorRolled)
+def _armor(scene: Scene, event: ev.ArmorRolled) -> Said:
+    found = {"whole": "meets armor", "halved": "finds a weak spot", "none": "finds no armor"}[event.result]
+    die = f"({rolled(event.roll)} against {event.within})"
+    return more(f"The blow at {scene.name(event.target)} {found} {die}.", f"It {found} {die}.")
+
+
+@tells(ev.DamageRolled)
+def _damage(scene: Scene, event: ev.DamageRolled) -> Said:
+    formula = dice(event.dice, event.adds + sum(bonus.value for bonus in event.bonuses), event.times)
+    how = f"rolled {rolled(event.roll)} on {formula}" if event.roll else f"the most that {formula} can do"
+    amount = f"{event.damage} {_KINDS[event.damage_type]}"
+    struck = scene.name(event.target) + ("'s shield" if event.shield else "")
+    text = f"The blow at {struck} does {amount} ({how})."
+    # Where the working is not screened, it tells the damage.
+    return (
+        minor(text) if event.target in scene.sheets or event.shield else more(text, f"{amount.capitalize()}.")
+    )
+
+
+@tells(ev.DamageApplied)
+def _applied(scene: Scene, event: ev.DamageApplied) -> Said:
+    working = f"{event.basic} {_KINDS[event.damage_type]}"
+    if event.location != "torso":
+        working += f" to the {spaced(event.location)}"
+    if event.critical != 1:
+        working += f", x{event.critical} = {event.basic * event.critical}"
+    if event.divisor != 1:
+        working += f", {_DIVIDED.get(event.divisor, 'divided')} to {event.damage}"
+    through = event.damage - event.dr
+    if through <= 0 or not event.injury:
+        working += f"{f', against DR {event.dr}' if event.dr else ''}: no injury."
+    else:
+        if event.dr:
+            working += f"{', less' if ',' in working else ' -'} DR {event.dr}"
+        if event.multiplier != "1" and (through != event.injury or event.cap):
+            working += f"{f' = {through}' if event.dr else ''}, x{event.multiplier}"
+        joined = ", capped at" if event.cap == event.injury else " ="
+        working += f"{joined} {event.injury} injury{scene.hit_points(event.fighter, event.injury)}."
+    return more(f"{scene.name(event.fighter)} takes {working}", working)
+
+
+@tells(ev.ShieldStruck)
+def _shield(scene: Scene, event: ev.ShieldStruck) -> Said:
+    text = f"The shield of {scene.name(event.fighter)} takes {count(event.hits, 'hit')}."
+    return more(text, f"The shield takes {event.hits}.") if event.hits else minor(text)
+
+
+@tells(ev.BlowEnded)
+def _ended(scene: Scene, event: ev.BlowEnded) -> Said:
+    how = {"defended": "is turned aside", "hit": "has landed", "critical": "has landed"}.get(
+        event.outcome, "has glanced"
+    )
+    return minor(f"The blow at {scene.name(event.target)} {how}.")

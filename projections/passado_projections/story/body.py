@@ -1,0 +1,146 @@
+"""Telling what befalls a fighter and his gear."""
+
+from passado_events import types as ev
+from passado_events.conditions import Condition
+from passado_events.text import listed
+from passado_projections import wording
+from passado_projections.story.voice import Said, Scene, against, count, minor, more, rolled, tells
+
+_RESULTS = {
+    "breaks": "the weapon breaks",
+    "own-limb": "the blow comes back",
+    "own-limb-half": "the blow comes back, at half force",
+    "off-balance": "off balance",
+    "unready": "the weapon needs another Ready",
+    "drops": "the weapon is dropped",
+    "arm-useless": "the arm is useless",
+    "falls": "a fall",
+    "strain": "a strained limb",
+    "roll-again": "roll again",
+    "fled": "panic",
+    "terrified": "terror",
+    "weapon-arm": "the weapon arm",
+    "leg": "the leg",
+}
+_GAINED: dict[Condition, str] = {
+    "dead": "dies",
+    "unconscious": "falls unconscious",
+    "collapsed": "collapses",
+    "fled": "flees",
+    "surrendered": "surrenders",
+    "terrified": "is too terrified to fight",
+    "left": "leaves the fight",
+    "lying": "falls",
+    "kneeling": "kneels",
+    "shield-unready": "lets the shield slip",
+    "high-ground": "claims the high ground: +1 in the first exchange",
+    "tactics-critical": "reads the field perfectly: +2 in the first exchange",
+}
+_RECOVERED: dict[Condition, str] = {
+    "stunned": "is no longer stunned",
+    "surprised": "is over the surprise",
+    "frozen": "is no longer frozen",
+    "unconscious": "comes to",
+    "kneeling": "is off the knees",
+    "lying": "is off the ground",
+    "surveying": "stops surveying",
+    "shield-unready": "has the shield ready",
+}
+
+
+@tells(ev.RollsOwed)
+def _owed(scene: Scene, event: ev.RollsOwed) -> Said:
+    return minor(
+        f"{scene.name(event.fighter)} must roll {listed(wording.purpose(one.check) for one in event.checks)}."
+    )
+
+
+@tells(ev.CheckRolled)
+def _check(scene: Scene, event: ev.CheckRolled) -> Said:
+    deed = f"{scene.name(event.fighter)} rolls {wording.purpose(event.check)}"
+    if event.result:
+        return Said(f"{deed}: {rolled(event.roll)}, {_RESULTS[event.result]}.")
+    return Said(f"{deed}: {against(event.roll)}, {'made' if event.roll.succeeded else 'fails'}.")
+
+
+@tells(ev.CheckSkipped)
+def _skipped(scene: Scene, event: ev.CheckSkipped) -> Said:
+    return minor(f"{scene.name(event.fighter)} no longer needs to roll {wording.purpose(event.check)}.")
+
+
+@tells(ev.InjuryTaken)
+def _injury(scene: Scene, event: ev.InjuryTaken) -> Said:
+    where = "" if event.location == "torso" else f" to the {wording.spaced(event.location)}"
+    text = f"{scene.name(event.fighter)} takes {event.injury} injury{where}{scene.hit_points(event.fighter)}."
+    return minor(text) if isinstance(scene.previous(), ev.DamageApplied) else more(text)
+
+
+@tells(ev.InjuryHealed)
+def _healed(scene: Scene, event: ev.InjuryHealed) -> Said:
+    points = count(event.points, "hit point")
+    return more(f"{scene.name(event.fighter)} regains {points}{scene.hit_points(event.fighter)}.")
+
+
+@tells(ev.FatigueSpent)
+def _tired(scene: Scene, event: ev.FatigueSpent) -> Said:
+    brief = f"{scene.name(event.fighter)} loses {event.fatigue}."
+    if event.cause == "ruling":
+        return more(f"{brief[:-1]} fatigue.")
+    cause = "the pressed exchange" if event.cause == "press" else "the long fight"
+    text = f"Fatigue for {cause}: {brief}"
+    before = scene.previous()
+    return (
+        more(text, brief)
+        if isinstance(before, ev.FatigueSpent) and before.cause == event.cause
+        else Said(text)
+    )
+
+
+@tells(ev.FatigueRegained)
+def _rested(scene: Scene, event: ev.FatigueRegained) -> Said:
+    return more(f"{scene.name(event.fighter)} regains {event.fatigue} fatigue.")
+
+
+@tells(ev.ConditionGained)
+def _gained(scene: Scene, event: ev.ConditionGained) -> Said:
+    name, condition, before = scene.name(event.fighter), event.condition, scene.previous()
+    if condition == "surveying":
+        text = f"{name} has {count(event.value, 'turn')} of surveying to do."
+        return minor(text) if event.second and not isinstance(before, ev.TacticsRolled) else more(text)
+    if condition == "rushed":
+        return more(f"{name} is rushed, at -{event.value} for this exchange.")
+    text = f"{name} {_GAINED.get(condition) or f'is {wording.condition(condition)}'}."
+    chosen = isinstance(before, ev.ChoiceMade) and before.option == "change-position"
+    if (
+        chosen
+        or condition in ("aiming", "kneeling")
+        or (condition in ("surprised", "frozen") and not event.second)
+    ):
+        return minor(text)
+    return Said(text) if condition == "high-ground" or isinstance(before, ev.ChoiceMade) else more(text)
+
+
+@tells(ev.ConditionLost)
+def _lost(scene: Scene, event: ev.ConditionLost) -> Said:
+    change = _RECOVERED.get(event.condition) or f"is no longer {wording.condition(event.condition)}"
+    text = f"{scene.name(event.fighter)} {change}."
+    unseen_roll = event.fighter not in scene.sheets and event.condition in ("stunned", "surprised")
+    return Said(text) if unseen_roll or event.condition.startswith("crippled") else minor(text)
+
+
+@tells(ev.WeaponChanged)
+def _weapon(scene: Scene, event: ev.WeaponChanged) -> Said:
+    name, weapon = scene.name(event.fighter), event.weapon
+    if event.grip in ("dropped", "broken"):
+        text = f"{name} drops the {weapon}." if event.grip == "dropped" else f"{name}'s {weapon} breaks."
+        return minor(text) if isinstance(scene.previous(), ev.CheckRolled) else more(text)
+    if event.grip in ("thrown", "stowed"):
+        return minor(f"{name}'s {weapon} is {event.grip}.")
+    state = f"{count(event.readies, 'turn')} from ready" if event.readies else "ready"
+    return minor(f"{name}'s {weapon} is in hand, {state}.")
+
+
+@tells(ev.ShieldChanged)
+def _shield(scene: Scene, event: ev.ShieldChanged) -> Said:
+    name = scene.name(event.fighter)
+    return minor(f"{name} takes up a shield.") if event.shield else more(f"{name}'s shield is ruined.")

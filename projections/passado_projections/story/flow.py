@@ -1,0 +1,261 @@
+"""Telling the course of a fight."""
+
+from passado_events import types as ev
+from passado_events.text import listed
+from passado_projections import wording
+from passado_projections.story.voice import (
+    Said,
+    Scene,
+    against,
+    by_how_much,
+    count,
+    dice,
+    minor,
+    more,
+    rolled,
+    tells,
+)
+
+_ASKED = {
+    "begin": "to begin",
+    "close": "to close the fight",
+    "pick": "to pick a foe",
+    "maneuver": "for a maneuver",
+    "defense": "for a defense",
+    "press": "whether to press",
+    "edge": "how to use the edge",
+}
+_CONTESTS = {"lull": "Circling", "press": "Press", "stall": "Stall", "feint": "Feint"}
+
+
+@tells(ev.QuestionAsked)
+def _asked(scene: Scene, event: ev.QuestionAsked) -> Said:
+    what = _ASKED.get(event.kind) or f"to roll {event.dice}d {wording.purpose(event.purpose or '')}"
+    return minor(f"{scene.name(event.fighter)} is asked {what}.")
+
+
+@tells(ev.QuestionWithdrawn)
+def _withdrawn(scene: Scene, event: ev.QuestionWithdrawn) -> Said:
+    return minor(f"Question {event.question} is withdrawn.")
+
+
+@tells(ev.FighterAppeared)
+def _appeared(scene: Scene, event: ev.FighterAppeared) -> Said:
+    text = f"{event.name} joins, for {event.side}."
+    return more(text) if event.second and event.fighter not in scene.sheets else minor(text)
+
+
+@tells(ev.ChainExtended)
+def _extended(scene: Scene, event: ev.ChainExtended) -> Said:
+    return minor("The dice move on to a new chain of keys.")
+
+
+@tells(ev.SurpriseRolled)
+def _initiative(scene: Scene, event: ev.SurpriseRolled) -> Said:
+    bonus = event.score - event.roll.total
+    score = f"{rolled(event.roll)} + {bonus} = {event.score}" if bonus else rolled(event.roll)
+    return Said(f"Initiative for {event.side}, led by {scene.name(event.fighter)}: {score}.")
+
+
+@tells(ev.FreezeRolled)
+def _freeze(scene: Scene, event: ev.FreezeRolled) -> Said:
+    return Said(f"Total surprise freezes {event.side} for {count(event.roll.total, 'second')}.")
+
+
+@tells(ev.SurpriseSettled)
+def _surprised(scene: Scene, event: ev.SurpriseSettled) -> Said:
+    if event.surprised:
+        return Said(f"Taken by surprise, and mentally stunned: {listed(event.surprised)}.")
+    return Said(
+        "Nobody is surprised.", "line" if isinstance(scene.previous(), ev.SurpriseRolled | None) else "minor"
+    )
+
+
+@tells(ev.TiebreakRolled)
+def _tiebreak(scene: Scene, event: ev.TiebreakRolled) -> Said:
+    return minor(f"{scene.name(event.fighter)} rolls {rolled(event.roll)} for a place in the turn order.")
+
+
+@tells(ev.OrderSettled)
+def _order(scene: Scene, event: ev.OrderSettled) -> Said:
+    return Said(f"Turn order: {scene.names(event.fighters)}.", "minor" if event.second else "line")
+
+
+@tells(ev.TacticsRolled)
+def _tactics(scene: Scene, event: ev.TacticsRolled) -> Said:
+    roll = event.roll
+    critical = {"critical_success": ": a critical success", "critical_failure": ": a critical failure"}
+    result = by_how_much(roll) + critical.get(roll.outcome or "", "")
+    return Said(f"{scene.name(event.fighter)} rolls Tactics: {against(roll)}, {result}.")
+
+
+@tells(ev.PickingBegan)
+def _picking(scene: Scene, event: ev.PickingBegan) -> Said:
+    return minor(f"Foes are picked in this order: {scene.names(event.fighters)}.")
+
+
+@tells(ev.OpeningTimed)
+def _timed(scene: Scene, event: ev.OpeningTimed) -> Said:
+    return minor(f"Outside an exchange, Tactics modifiers last until second {event.roll.total} ends.")
+
+
+@tells(ev.SecondBegan)
+def _second(scene: Scene, event: ev.SecondBegan) -> Said:
+    if event.length == 1:
+        return minor(f"Second {event.second} begins.")
+    return minor(f"A long turn of {event.length} seconds begins.")
+
+
+@tells(ev.TurnBegan)
+def _turn(scene: Scene, event: ev.TurnBegan) -> Said:
+    return minor(f"It is {scene.name(event.fighter)}'s turn.")
+
+
+@tells(ev.BoutJoined)
+def _joined(scene: Scene, event: ev.BoutJoined) -> Said:
+    text = f"{scene.name(event.fighter)} joins bout {event.bout}."
+    return Said(text) if scene.bouts[event.bout].period else minor(text)
+
+
+@tells(ev.FoeFaced)
+def _faced(scene: Scene, event: ev.FoeFaced) -> Said:
+    return minor(f"{scene.name(event.fighter)} faces {scene.name(event.foe)}.")
+
+
+@tells(ev.BoutLeft)
+def _left(scene: Scene, event: ev.BoutLeft) -> Said:
+    text = f"{scene.name(event.fighter)} leaves bout {event.bout}."
+    return minor(text) if scene.fighters[event.fighter].out else Said(text)
+
+
+@tells(ev.BoutEnded)
+def _bout_ended(scene: Scene, event: ev.BoutEnded) -> Said:
+    return minor(f"Bout {event.bout} is over.")
+
+
+@tells(ev.LullsSuspended)
+def _suspended(scene: Scene, event: ev.LullsSuspended) -> Said:
+    if event.suspended:
+        return Said(f"Bout {event.bout} is too one-sided for lulls.")
+    return Said(f"The sides in bout {event.bout} are even, so lulls return.")
+
+
+def _heading(scene: Scene, bout: int, period: str) -> Said:
+    if len(scene.fighters) == 2:
+        return Said(period[0].upper() + period[1:], "heading")
+    sides: dict[str, list[str]] = {}
+    for name in scene.bouts[bout].fighters:
+        sides.setdefault(scene.fighters[name].side, []).append(name)
+    return Said(f"Bout {bout}, {period}: {' against '.join(map(scene.names, sides.values()))}", "heading")
+
+
+@tells(ev.ExchangeBegan)
+def _exchange(scene: Scene, event: ev.ExchangeBegan) -> Said:
+    period = f"exchange {scene.bouts[event.bout].exchange}"
+    if event.pressed:
+        presses = (
+            one
+            for seq in range(len(scene.events), 0, -1)
+            if isinstance(one := scene.events[seq - 1], ev.PressResolved) and seq not in scene.undone
+        )
+        period += (
+            f" (pressed by {scene.names(next(one for one in presses if one.bout == event.bout).fighters)})"
+        )
+    if scene.board.turn_length > 1:
+        period += f", in turns of {scene.board.turn_length} seconds"
+    return _heading(scene, event.bout, period)
+
+
+@tells(ev.ExchangeEnded)
+def _exchange_ended(scene: Scene, event: ev.ExchangeEnded) -> Said:
+    return minor(f"The exchange in bout {event.bout} ends.")
+
+
+@tells(ev.LullBegan)
+def _lull(scene: Scene, event: ev.LullBegan) -> Said:
+    return _heading(scene, event.bout, "lull")
+
+
+@tells(ev.ClockSet)
+def _clock(scene: Scene, event: ev.ClockSet) -> Said:
+    length = count(event.roll.total, "second")
+    return more(f"The clock of bout {event.bout} is set to {length}.", f"[clock: {length}]")
+
+
+@tells(ev.ContestRolled)
+def _contest(scene: Scene, event: ev.ContestRolled) -> Said:
+    brief = f"{scene.name(event.fighter)} {against(event.roll)}, {by_how_much(event.roll)}."
+    before = scene.previous()
+    text = f"{_CONTESTS[event.contest]}: {brief}"
+    return more(text, brief) if isinstance(before, ev.ContestRolled) else Said(text)
+
+
+def _verdict(scene: Scene, text: str) -> Said:
+    return more(text) if isinstance(scene.previous(), ev.ContestRolled) else Said(text)
+
+
+@tells(ev.EdgeSettled)
+def _edge(scene: Scene, event: ev.EdgeSettled) -> Said:
+    if event.fighter is None:
+        return _verdict(scene, "Nobody gains the edge.")
+    decisive = ", and no foe may attack as fighting resumes" if event.decisive else ""
+    return _verdict(scene, f"{scene.name(event.fighter)} gains the edge{decisive}.")
+
+
+@tells(ev.EdgeSpent)
+def _edge_spent(scene: Scene, event: ev.EdgeSpent) -> Said:
+    return minor(f"{scene.name(event.fighter)} spends the edge on the next roll.")
+
+
+@tells(ev.PressResolved)
+def _press(scene: Scene, event: ev.PressResolved) -> Said:
+    return _verdict(
+        scene, f"The press by {scene.names(event.fighters)} {'succeeds' if event.success else 'fails'}."
+    )
+
+
+@tells(ev.StallResolved)
+def _stall(scene: Scene, event: ev.StallResolved) -> Said:
+    return _verdict(
+        scene, f"The stall by {scene.names(event.fighters)} {'succeeds' if event.success else 'fails'}."
+    )
+
+
+@tells(ev.FeintResolved)
+def _feint(scene: Scene, event: ev.FeintResolved) -> Said:
+    feinter, foe = scene.name(event.fighter), scene.name(event.target)
+    if event.penalty:
+        return _verdict(scene, f"{feinter}'s feint leaves {foe} at -{event.penalty} to defend.")
+    return _verdict(scene, f"{feinter}'s feint does not fool {foe}.")
+
+
+@tells(ev.ModifierSpent)
+def _modifier_spent(scene: Scene, event: ev.ModifierSpent) -> Said:
+    return minor(f"The modifier ruled at #{event.ruling} goes on {scene.name(event.fighter)}'s next roll.")
+
+
+@tells(ev.FreeRolled)
+def _free(scene: Scene, event: ev.FreeRolled) -> Said:
+    roll, who = event.roll, scene.name(event.fighter)
+    if roll.target is not None:
+        return Said(f"{who} makes a free roll: {against(roll)}, {by_how_much(roll)}.")
+    adds = sum(one.value for one in event.adds)
+    total = f"{rolled(roll)}{adds:+} = {roll.total + adds}" if adds else rolled(roll)
+    return Said(f"{who} makes a free roll of {dice(event.dice, adds)}: {total}.")
+
+
+@tells(ev.FightEnded)
+def _ended(scene: Scene, event: ev.FightEnded) -> Said:
+    lasted = event.second + scene.board.turn_length - 1
+    when = f"after {count(lasted, 'second')}" if event.second else "before a blow is struck"
+    if event.winner is not None:
+        return Said(f"Victory to {event.winner}, {when}.")
+    how = {"time": "Time is up: a draw", "abandoned": "The fight is abandoned"}.get(
+        event.cause, "Nobody wins"
+    )
+    return Said(f"{how}, {when}.")
+
+
+@tells(ev.SeedRevealed)
+def _revealed(scene: Scene, event: ev.SeedRevealed) -> Said:
+    return Said("The seed is revealed, so every roll can be checked.")

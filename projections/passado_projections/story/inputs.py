@@ -1,0 +1,138 @@
+"""Telling what people chose and ruled."""
+
+from msgspec.structs import asdict
+
+from passado_events import rulings
+from passado_events import types as ev
+from passado_events.text import listed
+from passado_projections import wording
+from passado_projections.story.voice import Said, Scene, count, dice, minor, more, tells
+
+_DEEDS = {
+    ("pick", "pick"): "picks {target}",
+    ("pick", "hold"): "holds back",
+    ("defense", "none"): "does not defend",
+    ("maneuver", "all-out-defense"): "goes on All-Out Defense",
+    ("maneuver", "aim"): "aims at {target}",
+    ("maneuver", "ready"): "readies the {weapon}",
+    ("maneuver", "ready-shield"): "readies the shield",
+    ("maneuver", "change-position"): "{posture}",
+    ("maneuver", "move"): "closes with {target}",
+    ("maneuver", "stall"): "tries to break off",
+    ("maneuver", "survey"): "surveys the field",
+    ("maneuver", "concentrate"): "concentrates",
+}
+_POSTURES = {"standing": "stands up", "kneeling": "gets to one knee", "lying": "lies down"}
+
+
+@tells(ev.FightOpened)
+def _opened(scene: Scene, event: ev.FightOpened) -> Said:
+    scheme = "sealed" if isinstance(event.dice, ev.Sealed) else "seeded"
+    return minor(f"{event.title or 'The fight'} opens, with {scheme} dice.")
+
+
+@tells(ev.FighterJoined)
+def _joined(scene: Scene, event: ev.FighterJoined) -> Said:
+    text = f"{event.sheet.name} joins, for {event.side}."
+    return more(text) if event.second else minor(text)
+
+
+@tells(ev.OrdersGiven)
+def _orders(scene: Scene, event: ev.OrdersGiven) -> Said:
+    given = [
+        f"{name} {listed(value, 'then') if isinstance(value, tuple) else value}"
+        for name, value in asdict(event.orders).items()
+        if value
+    ]
+    if set(ev.CHOICES) <= set(event.automatic):
+        given.append("run by orders")
+    elif event.automatic:
+        given.append(f"not asked about {listed(event.automatic)}")
+    return minor(f"Orders for {scene.name(event.fighter)}: {'; '.join(given) or 'none'}.")
+
+
+@tells(ev.PhraseAdded)
+def _phrase(scene: Scene, event: ev.PhraseAdded) -> Said:
+    return Said(f'{scene.sender(event.by)} cuts the dice with "{event.phrase}".')
+
+
+@tells(ev.ChoiceMade)
+def _chose(scene: Scene, event: ev.ChoiceMade) -> Said:
+    name, given = scene.name(event.fighter), event.parameters
+    late = " (by orders, at the deadline)" if event.by == "deadline" else ""
+    if deed := _DEEDS.get((event.kind, event.option)):
+        target = scene.name(given.target) if given.target else ""
+        deed = deed.format(target=target, weapon=given.weapon, posture=_POSTURES.get(given.posture or ""))
+        return Said(f"{name} {deed}{late}.")
+    label = wording.option_label(event.kind, event.option)
+    if event.kind == "edge":
+        return Said(f"{name} declares the edge: {label}{late}.")
+    if event.kind == "dice":
+        return minor(f"{name} hands the roll to the machine{late}.")
+    return Said(f"{name} chooses: {label}{late}.", "line" if late else "minor")
+
+
+@tells(ev.DiceEntered)
+def _entered(scene: Scene, event: ev.DiceEntered) -> Said:
+    faces = f" ({', '.join(map(str, event.faces))})" if event.faces else ""
+    return minor(f"{scene.sender(event.by)} types {event.total}{faces} for {scene.name(event.fighter)}.")
+
+
+def _because(text: str, reason: str) -> Said:
+    return Said(f'{text}, "{reason}".' if reason else f"{text}.")
+
+
+@tells(ev.RulingMade)
+def _ruled(scene: Scene, event: ev.RulingMade) -> Said:
+    if isinstance(event.ruling, rulings.Note):
+        return Said(f'The GM notes: "{event.reason}".')
+    return _because(f"The GM rules: {_ruling(scene, event.ruling)}", event.reason)
+
+
+def _ruling(scene: Scene, ruling: rulings.Ruling) -> str:
+    name = scene.name(getattr(ruling, "fighter", None))
+    match ruling:
+        case rulings.Modify(value=value, on=kind, lasting=lasting):
+            rolls = "roll" if kind == "any" else f"{kind} roll"
+            which = f"every {rolls} of {name}'s until lifted" if lasting else f"{name}'s next {rolls}"
+            return f"{value:+} on {which}"
+        case rulings.Lift():
+            return f"the modifier of #{ruling.ruling} is lifted"
+        case rulings.FreeRoll():
+            return f"a free roll for {name}" if ruling.fighter else "a free roll"
+        case rulings.Injure():
+            return f"{ruling.injury} injury to {name}"
+        case rulings.Heal():
+            return f"{ruling.points} healing for {name}"
+        case rulings.Tire():
+            return f"{name} {'loses' if ruling.fatigue > 0 else 'regains'} {abs(ruling.fatigue)} fatigue"
+        case rulings.SetCondition():
+            turns = f" for {count(ruling.turns, 'turn')}" if ruling.turns and ruling.present else ""
+            verb = "is" if ruling.present else "is no longer"
+            return f"{name} {verb} {wording.condition(ruling.condition)}{turns}"
+        case rulings.SetArc():
+            place = f"at the {wording.spaced(ruling.arc)}" if ruling.arc else "in order of arrival"
+            return f"{name} stands {place} against {scene.name(ruling.target)}"
+        case rulings.Hazard():
+            harm = f"{dice(ruling.dice, ruling.adds)} {ruling.type}"
+            modifier = f", defended at {ruling.modifier:+}" if ruling.modifier else ""
+            return f"a hazard of {harm} for {scene.names(ruling.fighters)}{modifier}"
+        case rulings.Improvise():
+            return f"{name} improvises a shield, at {ruling.penalty}"
+        case rulings.Join():
+            return f"{count(ruling.count, 'more fighter')}"
+        case rulings.Leave():
+            return f"{name} is out of the fight"
+        case rulings.Dilate(seconds=seconds):
+            return "time dilation" if seconds == "auto" else f"time dilation, in turns of {seconds} seconds"
+    return "the fight is over"
+
+
+@tells(ev.UndoMade)
+def _undo(scene: Scene, event: ev.UndoMade) -> Said:
+    return _because(f"The GM undoes #{event.to_seq + 1} to #{scene.board.seq - 1}", event.reason)
+
+
+@tells(ev.FightAbandoned)
+def _abandoned(scene: Scene, event: ev.FightAbandoned) -> Said:
+    return _because("The GM abandons the fight", event.reason)

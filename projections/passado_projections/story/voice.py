@@ -1,0 +1,83 @@
+"""What every teller of an event works with."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, Literal, NamedTuple, TypeVar
+
+from passado_events import types as ev
+from passado_events.rolls import Roll
+from passado_events.text import listed
+from passado_projections.board import Onlooker
+
+Role = Literal["heading", "line", "more", "minor"]
+
+
+class Said(NamedTuple):
+    """`text` stands alone, as in a feed. In the story a "more" adds `brief` to the line before it."""
+
+    text: str
+    role: Role = "line"
+    brief: str | None = None
+
+
+class Scene(Onlooker):
+    """The board just after the event being told."""
+
+    def name(self, fighter: str | None) -> str:
+        if fighter is None:
+            return "The GM"
+        return self.fighters[fighter].name if fighter in self.fighters else fighter
+
+    def names(self, fighters: Iterable[str]) -> str:
+        return listed(map(self.name, fighters))
+
+    def sender(self, by: str) -> str:
+        role, _, fighter = by.partition(":")
+        return "The GM" if by == "gm" else f"{self.name(fighter)}'s player" if role == "player" else by
+
+    def previous(self) -> ev.Event | None:
+        return self.events[-2] if len(self.events) > 1 else None
+
+    def hit_points(self, fighter: str, less: int = 0) -> str:
+        known = self.fighters[fighter]
+        return "" if known.hp is None else f" ({known.hp - less}/{known.full_hp})"
+
+
+_Event = TypeVar("_Event", bound=ev.Event)
+TELLERS: dict[type[ev.Event], Callable[[Scene, Any], Said]] = {}
+
+
+def tells(kind: type[_Event]) -> Callable[[Callable[[Scene, _Event], Said]], Callable[[Scene, _Event], Said]]:
+    def register(teller: Callable[[Scene, _Event], Said]) -> Callable[[Scene, _Event], Said]:
+        TELLERS[kind] = teller
+        return teller
+
+    return register
+
+
+def minor(text: str) -> Said:
+    return Said(text, "minor")
+
+
+def more(text: str, brief: str | None = None) -> Said:
+    return Said(text, "more", brief)
+
+
+def rolled(roll: Roll) -> str:
+    return f"{roll.total} (typed)" if roll.source == "entered" else str(roll.total)
+
+
+def against(roll: Roll) -> str:
+    return f"{rolled(roll)} against {roll.target}"
+
+
+def by_how_much(roll: Roll) -> str:
+    margin = roll.margin or 0
+    return f"by {margin}" if margin > 0 else "just made" if margin == 0 else f"fails by {-margin}"
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def dice(number: int, adds: int = 0, times: int = 1) -> str:
+    return f"{number}d{f'x{times}' if times != 1 else ''}{f'{adds:+}' if adds else ''}"

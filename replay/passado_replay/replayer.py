@@ -1,0 +1,131 @@
+"""The replayer: feeds a log's inputs and dice back through the rules, and compares all that follows."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from passado_core.decide import decide
+from passado_core.dice import Throw
+from passado_events import types as ev
+from passado_events.errors import Illegal
+from passado_events.records import Fault, Record, canonical, plain_body
+from passado_events.rolls import Roll
+from passado_projections.evolve import start
+from passado_projections.state import Log, State
+
+
+class _NoSuchDice(Exception):
+    """The rules call for dice that the log does not have next."""
+
+
+class RecordedDice:
+    """Hands back a log's machine rolls in order. Whether they are honest is for the dice check."""
+
+    def __init__(self, events: Sequence[ev.Event]) -> None:
+        rolls: Iterator[Roll | None] = (getattr(event, "roll", None) for event in events)
+        self._rolls = (roll for roll in rolls if roll is not None and roll.source != "entered")
+        self._anchors = (event.anchor for event in events if type(event) is ev.ChainExtended)
+        self._seeds = (event.seed for event in events if type(event) is ev.SeedRevealed)
+
+    def throw(self, log: Log, count: int, secret: bool, fighter: str | None, purpose: str) -> Throw:
+        roll = next(self._rolls, None)
+        if roll is None or len(roll.faces or ()) != count or not count <= roll.total <= 6 * count:
+            raise _NoSuchDice(f"a roll of {count}d ({purpose})")
+        return Throw(roll.source, roll.total, roll.n, roll.key, roll.faces)
+
+    def anchor(self, chain: int) -> str:
+        return next(self._anchors, "")
+
+    def reveal(self) -> str:
+        return next(self._seeds, "")
+
+
+class Replayer:
+    """After `run`, `state` is what the rules made of the log. `cut_short`: it stops in mid-command."""
+
+    def __init__(self, records: Sequence[Record], events: Sequence[ev.Event]) -> None:
+        self._records, self._events = records, events
+        self.state: State | None = None
+        self.cut_short = False
+
+    def run(self) -> Fault | None:
+        opened = self._events[0]
+        if not isinstance(opened, ev.FightOpened):
+            return Fault(1, "Record 1: expected a fight_opened event.")
+        expected = replace(opened, second=0, by="gm", format=ev.FORMAT, rules_revision=ev.RULES_REVISION)
+        if fault := self._compare(0, [expected]):
+            return fault
+        state = self.state = start(opened)
+        dice = RecordedDice(self._events)
+        while state.seq < len(self._events):
+            if fault := self._feed(state, dice):
+                return fault
+            if self.cut_short:
+                break
+        return None
+
+    def _feed(self, state: State, dice: RecordedDice) -> Fault | None:
+        before, command = state.seq, self._events[state.seq]
+        if not isinstance(command, ev.Input):
+            expected = "nothing after the close" if state.closed else "an input, such as an answer"
+            return Fault(before + 1, f"Record {before + 1}: expected {expected}, found {_type(command)}.")
+        wanted = None
+        try:
+            decide(state, command, dice)
+        except Illegal as refusal:
+            return Fault(
+                before + 1, f"Record {before + 1}: the rules refuse this {_type(command)}. {refusal}"
+            )
+        except _NoSuchDice as missing:
+            wanted = str(missing)
+        except (LookupError, ValueError, TypeError, ArithmeticError, AssertionError):
+            # Only an altered sheet or option gets here: the encounter file allows none such.
+            seq = min(state.seq + 1, len(self._events))
+            stuck = Fault(seq, f"Record {seq}: the rules cannot play on from what the log holds by now.")
+            return self._compare(before, state.log.events[before:]) or stuck
+        if fault := self._compare(before, state.log.events[before:]):
+            return fault
+        if wanted and state.seq < len(self._events) and not self._only_preludes_left(state.seq):
+            found = _type(self._events[state.seq])
+            return Fault(
+                state.seq + 1, f"Record {state.seq + 1}: expected {wanted}, which this {found} is not."
+            )
+        self.cut_short = wanted is not None or state.seq > len(self._events)
+        return None
+
+    def _only_preludes_left(self, seq: int) -> bool:
+        """These are written once the dice are known, so a log can be cut between them and their roll."""
+        return all(isinstance(event, ev.EdgeSpent | ev.ModifierSpent) for event in self._events[seq:])
+
+    def _compare(self, before: int, decided: Sequence[ev.Event]) -> Fault | None:
+        """Compares bytes, so that an added, dropped or retyped field counts as much as a changed one."""
+        for index, expected in zip(range(before, len(self._events)), decided, strict=False):
+            record = self._records[index]
+            body = canonical(replace(expected, at=self._events[index].at))
+            if body != record.body:
+                difference = _difference(msgspec.json.decode(body), plain_body(record))
+                return Fault(index + 1, f"Record {index + 1} ({_type(expected)}): {difference}.")
+        return None
+
+
+def _type(event: ev.Event) -> str:
+    return str(event.__struct_config__.tag)
+
+
+_ABSENT: Any = object()
+_TELLING_FIRST = ("type", "fighter", "roll", "base", "modifiers", "target")
+
+
+def _difference(expected: Any, found: Any, path: str = "") -> str:
+    if isinstance(expected, dict) and isinstance(found, dict):
+        for key in (*_TELLING_FIRST, *expected, *found):
+            ours, theirs = expected.get(key, _ABSENT), found.get(key, _ABSENT)
+            if _show(ours) != _show(theirs):
+                return _difference(ours, theirs, f"{path}.{key}" if path else key)
+    return f"expected {path or 'the body'} to be {_show(expected)[:300]}, found {_show(found)[:300]}"
+
+
+def _show(value: object) -> str:
+    return "absent" if value is _ABSENT else msgspec.json.encode(value, order="sorted").decode()

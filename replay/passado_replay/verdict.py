@@ -1,0 +1,73 @@
+"""What `verify` finds."""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from passado_events.records import Fault
+from passado_events.text import listed
+
+
+class Check(Struct, frozen=True, omit_defaults=True):
+    status: Literal["passed", "failed", "not_checked"]
+    message: str
+    seq: int | None = None  # the first bad record
+
+
+class Checks(Struct, frozen=True):
+    chain: Check
+    dice: Check
+    rules: Check
+    receipt: Check
+
+
+class TypedRolls(Struct, frozen=True):
+    by: str
+    rolls: int
+
+
+class RollCounts(Struct, kw_only=True):
+    checked: int = 0
+    waiting: int = 0  # for the seed; hidden records may hold more
+    typed: int = 0
+    free: int = 0
+    undone: int = 0
+    typed_by: list[TypedRolls] = []
+
+
+class Verdict(Struct, frozen=True, kw_only=True):
+    """`ok`: nothing failed. `complete`: the fight is closed, and chain, dice and rules were all checked."""
+
+    fight: str
+    records: int
+    ok: bool
+    complete: bool
+    summary: str
+    hidden: list[int]
+    checks: Checks
+    rolls: RollCounts
+    rulings: int
+    undos: int
+    last_phrase_by: str | None
+    receipt: str | None  # of this copy's last record
+
+
+def failed(fault: Fault) -> Check:
+    return Check("failed", fault.message, fault.seq)
+
+
+def remarks(verdict: Verdict) -> Iterator[str]:
+    """What a reader should know that no check can vouch for."""
+    rolls = verdict.rolls
+    if rolls.typed:
+        typists = listed(f"{one.by} ({one.rolls})" for one in rolls.typed_by)
+        yield f"Typed rolls, which nothing can check: {rolls.typed}, given by {typists}."
+    if verdict.rulings:
+        yield f"Rulings by the GM: {verdict.rulings}. Free rolls: {rolls.free}."
+    if verdict.undos:
+        yield f"Undos: {verdict.undos}. Rolls withdrawn by them: {rolls.undone}."
+    if verdict.last_phrase_by is not None:
+        yield f"The last phrase to cut the dice came from {verdict.last_phrase_by}."
+    if verdict.hidden:
+        yield f"Hidden records: {listed(verdict.hidden, most=12)}."

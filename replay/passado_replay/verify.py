@@ -1,0 +1,138 @@
+"""`verify`: the chain, the dice, the rules and a receipt."""
+
+from collections.abc import Sequence
+
+from passado_events import types as ev
+from passado_events.errors import BadLog
+from passado_events.records import Fault, Receipt, Record, check_chain, check_version, decode, salt_for
+from passado_replay.dice_check import DiceCheck, known_seed
+from passado_replay.log import Log
+from passado_replay.replayer import Replayer
+from passado_replay.verdict import Check, Checks, RollCounts, Verdict, failed
+
+
+def verify(log: Log, receipt: Receipt | None = None) -> Verdict:
+    records = log.records
+    # Only an intact first record is believed when it says that it is from a newer version.
+    if check_chain(records[:1]) is None:
+        check_version(records)
+    events, unreadable = _readable(records)
+    hidden = [record.seq for record in records if record.hidden]
+    opened = events[0] if events and isinstance(events[0], ev.FightOpened) else None
+    seed = known_seed(events)
+
+    broken = log.fault() or _check_salts(records, seed)
+    chain = (
+        failed(broken) if broken else Check("passed", f"All {len(records):,} records hash as they should.")
+    )
+    counts, last_phrase_by = RollCounts(), None
+    if opened is None:
+        dice = Check("not_checked", "The first record does not say how the dice were made.")
+        unreadable = unreadable or Fault(1, "Record 1: expected a fight_opened event.")
+    else:
+        checker = DiceCheck(opened, seed)
+        wrong = checker.run(events)
+        counts, last_phrase_by = checker.counts, checker.last_phrase_by
+        dice = failed(wrong) if wrong else _dice_passed(counts, hidden, unreadable)
+    rules, closed = _check_rules(records, events, unreadable, hidden)
+
+    checks = Checks(chain, dice, rules, _check_receipt(log, receipt))
+    ok = all(check.status != "failed" for check in (chain, dice, rules, checks.receipt))
+    complete = ok and closed and not hidden and not counts.waiting
+    return Verdict(
+        fight=log.fight,
+        records=len(records),
+        ok=ok,
+        complete=complete,
+        summary=_summary(checks, complete, hidden),
+        hidden=hidden,
+        checks=checks,
+        rolls=counts,
+        rulings=sum(type(event) is ev.RulingMade for event in events),
+        undos=sum(type(event) is ev.UndoMade for event in events),
+        last_phrase_by=last_phrase_by,
+        receipt=str(log.receipt) if records else None,
+    )
+
+
+def _readable(records: Sequence[Record]) -> tuple[list[ev.Event | None], Fault | None]:
+    events: list[ev.Event | None] = []
+    for seq, record in enumerate(records, start=1):
+        try:
+            events.append(None if record.body is None else decode(record))
+        except BadLog as error:
+            return events, Fault(seq, str(error))
+    return events, None
+
+
+def _check_salts(records: Sequence[Record], seed: bytes | None) -> Fault | None:
+    for record in records if seed else ():
+        if seed and record.salt is not None and record.salt != (salt := salt_for(seed, record.seq)):
+            return Fault(record.seq, f"Record {record.seq}: expected the salt {salt.hex()}, from the seed.")
+    return None
+
+
+def _dice_passed(counts: RollCounts, hidden: Sequence[int], unreadable: Fault | None) -> Check:
+    if unreadable:
+        return Check("not_checked", f"Record {unreadable.seq} cannot be read. The rolls before it are right.")
+    message = f"All {counts.checked:,} machine rolls follow from their keys or the seed."
+    if counts.waiting or hidden:
+        message = f"{counts.checked:,} open rolls follow from their keys."
+    if counts.waiting:
+        message += f" {counts.waiting:,} secret rolls wait for the seed."
+    if hidden:
+        message += " Any in hidden records cannot be checked from this copy."
+    return Check("passed", message)
+
+
+def _check_rules(
+    records: Sequence[Record],
+    events: Sequence[ev.Event | None],
+    unreadable: Fault | None,
+    hidden: Sequence[int],
+) -> tuple[Check, bool]:
+    """The check, and whether the fight was played to its close."""
+    if hidden and not unreadable:
+        why = f"{len(hidden):,} records are hidden, and the rules need them all. Ask again after the close."
+        return Check("not_checked", why), False
+    visible = [event for event in events[: hidden[0] - 1 if hidden else None] if event is not None]
+    replayer = Replayer(records, visible)
+    fault = (replayer.run() if visible else None) or unreadable
+    if fault:
+        return failed(fault), False
+    closed = replayer.state is not None and replayer.state.closed and not replayer.cut_short
+    return Check("passed", "Every event follows from the choices and dice before it."), closed
+
+
+def _check_receipt(log: Log, receipt: Receipt | None) -> Check:
+    if receipt is None:
+        return Check("not_checked", "None was given. Only a receipt catches a cut tail or a careful rewrite.")
+    if receipt.fight != log.fight:
+        return Check("failed", f"The receipt is for fight {receipt.fight}, and this is fight {log.fight}.", 1)
+    if receipt.seq > len(log):
+        message = f"Expected records up to {receipt.seq}, but this log stops at {len(log)}: its tail was cut."
+        return Check("failed", message, len(log) + 1)
+    # The stored hash alone proves nothing unless the records before it give it.
+    if fault := check_chain(log.records[: receipt.seq]):
+        return Check(
+            "failed", f"The records up to {receipt.seq} are not those that the receipt is for.", fault.seq
+        )
+    found = Receipt.of(log.fight, log.records[receipt.seq - 1])
+    if found != receipt:
+        message = (
+            f"Expected the hash of record {receipt.seq} to start {receipt.hash}, found {found.hash}: "
+            "this log and the receipt's differ there or before."
+        )
+        return Check("failed", message, receipt.seq)
+    later = f" It says nothing of the {len(log) - receipt.seq:,} after." if receipt.seq < len(log) else ""
+    return Check("passed", f"The log matches the receipt up to record {receipt.seq}.{later}")
+
+
+def _summary(checks: Checks, complete: bool, hidden: Sequence[int]) -> str:
+    every = (checks.chain, checks.dice, checks.rules, checks.receipt)
+    if bad := [check.seq or 1 for check in every if check.status == "failed"]:
+        return f"FAILED. The first bad record is #{min(bad)}."
+    if complete:
+        return "OK and complete: the whole fight was checked."
+    why = "this copy has hidden records" if hidden else "the log stops before the fight is closed"
+    return f"OK so far, but NOT COMPLETE: {why}."
