@@ -6,10 +6,18 @@ from pathlib import Path
 from typing import Self
 
 import msgspec
-from msgspec.structs import replace
 
 from passado import storage
-from passado.given import checked, fighter_named, owner_of, plain, read_parameters, read_ruling, undo_point
+from passado.given import (
+    checked,
+    fighter_named,
+    names_in,
+    owner_of,
+    plain,
+    read_parameters,
+    read_ruling,
+    undo_point,
+)
 from passado.journal import Compose, Journal
 from passado_core import commands, orders, questions
 from passado_core.dice import SealedDice, SeededDice, seed_from
@@ -156,9 +164,7 @@ class Fight:
             from passado.encounters import parse_orders
 
             who = fighter_named(state, fighter)
-            given = (who.orders or Orders()) if orders is None else parse_orders(orders)
-            if orders is not None and given.target:
-                given = replace(given, target=fighter_named(state, given.target).id)
+            given = (who.orders or Orders()) if orders is None else parse_orders(orders, names_in(state))
             kinds = (
                 who.automatic if automatic is None else ev.CHOICES if automatic is True else automatic or ()
             )
@@ -199,12 +205,10 @@ class Fight:
             from passado.encounters import parse_fighters
 
             commands.check_may_rule(state, by)
-            entrants, _ = parse_fighters(fighters, taken=state.fighters.keys(), folder=folder)
-            sides = {fighter.side.casefold(): fighter.side for fighter in state.fighters.values()}
+            sides = dict.fromkeys(fighter.side for fighter in state.fighters.values())
+            entrants, _ = parse_fighters(fighters, taken=state.fighters.keys(), sides=sides, folder=folder)
             yield ev.RulingMade(by=by, ruling=rulings.Join(len(entrants)), reason=reason)
-            yield from entering(
-                replace(one, side=sides.get(one.side.casefold(), one.side)) for one in entrants
-            )
+            yield from entering(entrants)
 
         return self._submit(compose, command_id, "join", fighters, reason, by)
 

@@ -32,9 +32,12 @@ def owner_of(state: State, fighter: str | None) -> str:
     return "gm" if fighter is None else commands.owner(state.fighters[fighter])
 
 
+def names_in(state: State) -> dict[str, str]:
+    return {fighter.id: fighter.sheet.name for fighter in state.fighters.values()}
+
+
 def fighter_named(state: State, typed: object) -> Fighter:
-    names = {fighter.id: fighter.sheet.name for fighter in state.fighters.values()}
-    return state.fighters[find(checked(str, typed, "A fighter's name"), names)]
+    return state.fighters[find(checked(str, typed, "A fighter's name"), names_in(state))]
 
 
 def read_parameters(state: State, given: Mapping[str, object] | None) -> ev.Parameters:

@@ -59,6 +59,8 @@ def _fatigue(fighter: FighterState) -> str | None:
 
 
 def _state(fighter: FighterState) -> str:
+    if "dead" in fighter.conditions:
+        return "dead"
     lasting = [name for name in fighter.conditions if not fighter.out or wording.outlasts_the_fight(name)]
     notes = [wording.condition(name) for name in lasting]
     if not fighter.out:

@@ -21,6 +21,14 @@ _BARE = {"punch": "punches at", "kick": "kicks at"}
 _MANNERS = {"cautious": "cautiously", "committed": "committed", "all-out": "all out"}
 _DEFENDS = {"dodge": "dodges", "parry": "parries", "block": "blocks", "passive": "trusts to armor"}
 _KINDS = {"cr": "crushing", "cut": "cut", "imp": "impaling"}
+_TOLD_BEFORE_DAMAGE = (
+    ev.AttackRolled,
+    ev.AttackAnnounced,
+    ev.DefenseRolled,
+    ev.DefenseAnnounced,
+    ev.CriticalRolled,
+    ev.BlowFell,
+)
 _DIVIDED = {2: "halved", 4: "quartered", 8: "divided by 8"}
 _EFFECTS: dict[ev.CriticalEffect, str] = {
     "normal": "normal damage",
@@ -179,7 +187,18 @@ def _applied(scene: Scene, event: ev.DamageApplied) -> Said:
             working += f"{f' = {through}' if event.dr else ''}, x{event.multiplier}"
         joined = ", capped at" if event.cap == event.injury else " ="
         working += f"{joined} {event.injury} injury{scene.hit_points(event.fighter, event.injury)}."
-    return more(f"{scene.name(event.fighter)} takes {working}", working)
+    text = f"{scene.name(event.fighter)} takes {working}"
+    return Said(text) if _follows_a_mishap(scene) else more(text, working)
+
+
+def _follows_a_mishap(scene: Scene) -> bool:
+    """Then the line before is about the mishap, and the damage needs one of its own."""
+    for event in reversed(scene.events):
+        if isinstance(event, ev.CheckRolled | ev.BlowEnded):
+            return True
+        if isinstance(event, _TOLD_BEFORE_DAMAGE):
+            return isinstance(event, ev.BlowFell) and event.cause == "hazard"
+    return False
 
 
 @tells(ev.ShieldStruck)

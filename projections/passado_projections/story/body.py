@@ -110,7 +110,8 @@ def _gained(scene: Scene, event: ev.ConditionGained) -> Said:
     if condition == "rushed":
         return more(f"{name} is rushed, at -{event.value} for this exchange.")
     text = f"{name} {_GAINED.get(condition) or f'is {wording.condition(condition)}'}."
-    chosen = isinstance(before, ev.ChoiceMade) and before.option == "change-position"
+    told = isinstance(before, ev.CheckRolled) and before.result in ("off-balance", "falls")
+    chosen = told or (isinstance(before, ev.ChoiceMade) and before.option == "change-position")
     if (
         chosen
         or condition in ("aiming", "kneeling")

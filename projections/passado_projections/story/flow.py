@@ -114,7 +114,9 @@ def _turn(scene: Scene, event: ev.TurnBegan) -> Said:
 @tells(ev.BoutJoined)
 def _joined(scene: Scene, event: ev.BoutJoined) -> Said:
     text = f"{scene.name(event.fighter)} joins bout {event.bout}."
-    return Said(text) if scene.bouts[event.bout].period else minor(text)
+    before = scene.previous()
+    moved = isinstance(before, ev.ChoiceMade) and before.option == "move"
+    return Said(text) if scene.bouts[event.bout].period and not moved else minor(text)
 
 
 @tells(ev.FoeFaced)

@@ -1,0 +1,31 @@
+"""`passado new`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from passado.cli import terminal
+from passado_events.errors import PassadoError
+from passado_events.text import listed, near_miss
+
+
+def command(
+    file: Annotated[Path, typer.Argument(help="Where to write it.")] = Path("encounter.toml"),
+    example: Annotated[str, typer.Option(metavar="NAME", help="starter, duel, ford or masters.")] = "starter",
+) -> None:
+    """Write a commented encounter to start from, or one of the examples."""
+    from passado import examples
+    from passado_events import files
+
+    texts = examples.texts()
+    if example not in texts:
+        raise PassadoError(
+            f'There is no example "{example}".{near_miss(example, texts)} Choose from {listed(texts, "or")}.'
+        )
+    if file.is_file():
+        raise PassadoError(f"{file} already exists, and is left as it is. Name another file.")
+    with files.explained(file):
+        write = files.write_stream if files.is_stream(file) else files.replace_file
+        write(file, texts[example].encode())
+    terminal.warn(f"Wrote {file}. Edit it, then try: passado fight {file}")

@@ -1,0 +1,150 @@
+import pytest
+from freezegun import freeze_time
+
+import passado
+from passado import Conflict, Illegal, NotAllowed, StaleQuestion, StoreError, load_fight, open_fight
+from passado_events.stores import open_store
+
+
+@pytest.fixture
+def duel(examples):
+    with open_fight(examples / "duel.toml", seed="42") as fight:
+        yield fight
+
+
+def test_a_fight_can_be_played_from_its_questions_alone(examples):
+    with open_fight(examples / "ford.toml") as fight:
+        kinds = []
+        while questions := fight.questions():
+            kinds.append(questions[0].kind)
+            fight.answer(questions[0].id, questions[0].options[0].id)
+        assert (kinds[0], kinds[-1], fight.closed) == ("begin", "close", True)
+        assert passado.verify(fight.id[:6], str(fight.receipt)).complete
+
+
+def test_each_event_is_stamped_with_the_time_of_its_command(examples):
+    with (
+        freeze_time("2026-12-25 20:01:02.345678") as clock,
+        open_fight(examples / "duel.toml", seed="1") as fight,
+    ):
+        opened = fight.receipt.seq
+        clock.tick(61)
+        fight.answer(fight.questions()[0].id)
+        times = [event.at for event in fight.log().events]
+    assert set(times[:opened]) == {"2026-12-25T20:01:02.345Z"}
+    assert set(times[opened:]) == {"2026-12-25T20:02:03.345Z"}
+
+
+def test_times_are_utc_wherever_the_table_is(examples):
+    with freeze_time("2026-12-25 23:30:00+09:00"), open_fight(examples / "duel.toml") as fight:
+        assert fight.log().events[0].at == "2026-12-25T14:30:00.000Z"
+
+
+def test_a_loaded_fight_has_the_same_open_question(duel):
+    duel.answer(duel.questions()[0].id)
+    with load_fight(duel.id[:5]) as again:
+        assert (again.questions(), again.receipt) == (duel.questions(), duel.receipt)
+
+
+def test_a_choice_is_logged_with_its_defaults_filled_in(duel):
+    (question,) = duel.questions()
+    seq = duel.receipt.seq
+    duel.answer(question.id, "cautious:damage", {"location": "leg", "target": "Bra"})
+    choice = duel.log().events[seq]
+    assert (choice.by, choice.parameters.target, choice.parameters.location) == ("gm", "brann", "leg")
+    assert (choice.parameters.weapon, choice.parameters.guard) == ("saber", "bonus")
+
+
+def test_a_repeated_command_is_carried_out_once(duel):
+    question = duel.questions()[0].id
+    receipt = duel.answer(question, "attack", command_id="one")
+    duel.answer(duel.questions()[0].id)
+    latest = duel.receipt
+    assert duel.answer(question, "attack", command_id="one") == receipt
+    assert duel.receipt == latest
+    with pytest.raises(StoreError, match="different command"):
+        duel.answer(question, "feint", command_id="one")
+
+
+def test_of_two_who_answer_one_question_the_second_is_told_it_is_stale(duel):
+    question = duel.questions()[0].id
+    with load_fight(duel.id) as rival:
+        duel.answer(question)
+        with pytest.raises(StaleQuestion):
+            rival.answer(question)
+        assert rival.receipt == duel.receipt
+
+
+def test_an_undo_is_not_applied_to_events_that_its_sender_never_saw(duel):
+    duel.answer(duel.questions()[0].id)
+    with load_fight(duel.id) as behind:
+        duel.answer(duel.questions()[0].id)
+        with pytest.raises(Conflict):
+            behind.undo()
+
+
+def test_dice_that_could_not_be_stored_are_never_seen(examples, monkeypatch):
+    def full(*_, **__):
+        raise StoreError("The disk is full.")
+
+    with open_store(":memory:") as store:
+        fight = open_fight(examples / "duel.toml", seed="42", store=store)
+        before = fight.questions(), fight.receipt
+        with monkeypatch.context() as patched, pytest.raises(StoreError):
+            patched.setattr(store, "append", full)
+            fight.answer(before[0][0].id)
+        assert (fight.questions(), fight.receipt) == before
+        fight.answer(before[0][0].id)
+        assert passado.verify(fight.log()).ok
+
+
+@pytest.mark.parametrize(
+    ("option", "parameters", "cause"),
+    [
+        ("atack", None, 'Did you mean "attack"'),
+        ("attack", {"locaton": "leg"}, 'Did you mean "location"'),
+        ("attack", {"bypass": "two"}, "bypass"),
+        ("attack", {"target": "ysolde"}, "own side"),
+        ("attack", {"weapon": "halberd"}, "halberd"),
+        ("stall", {"bypass": 1}, "no parameters"),
+    ],
+)
+def test_a_bad_answer_names_its_cause(duel, option, parameters, cause):
+    with pytest.raises(Illegal, match=cause):
+        duel.answer(duel.questions()[0].id, option, parameters)
+
+
+def test_between_rivals_the_gm_is_only_a_host(examples):
+    with open_fight(examples / "masters.toml", seed="3") as fight:
+        (question,) = fight.questions()
+        assert fight.questions(by="gm") == []
+        for overreach in (
+            lambda: fight.answer(question.id, by="gm"),
+            lambda: fight.give_orders(question.fighter, automatic=True, by="gm"),
+            lambda: fight.rule({"kind": "note"}),
+            fight.undo,
+        ):
+            with pytest.raises(NotAllowed):
+                overreach()
+
+
+def test_an_abandoned_fight_has_no_winner_and_reveals_its_seed(examples):
+    with open_fight(examples / "duel.toml") as fight:
+        fight.abandon("It grew late")
+        assert (fight.winner, fight.closed, fight.questions()) == (None, True, [])
+        assert passado.verify(fight.log()).complete
+
+
+def test_a_phrase_cuts_the_dice_and_is_refused_after_the_first_roll(examples, duel):
+    with open_fight(examples / "duel.toml", seed="42", phrases=["red herring"]) as cut:
+        rolls = [
+            [one.roll.faces for one in fight.log().events if hasattr(one, "roll")] for fight in (duel, cut)
+        ]
+        assert rolls[0] != rolls[1]
+        assert passado.verify(cut.log()).last_phrase_by == "gm"
+    with pytest.raises(Illegal, match="before the first roll"):
+        duel.add_phrase("too late")
+
+
+def test_every_public_name_can_be_imported():
+    assert all(getattr(passado, name).__name__ == name for name in passado.__all__)

@@ -1,0 +1,193 @@
+"""Random encounters, and a table of people who say any legal thing."""
+
+from contextlib import suppress
+from unittest.mock import patch
+
+from passado import Illegal, open_fight, parse_encounter
+from passado.fights import journal_of
+from passado_core import legal, orders
+from passado_core.rules.locations import AIMS
+from passado_events import types as ev
+from passado_events.conditions import CONDITIONS
+
+WEAPONS = [
+    "hatchet", "axe", "mace", "broadsword", "thrusting broadsword", "shortsword", "rapier", "saber", "dagger",
+    "main-gauche", "morningstar", "flail", "spear", "quarterstaff", "glaive", "halberd", "maul", "greatsword",
+    "short bow", "crossbow", "sling", "throwing axe",
+    {"name": "bite", "skill": "DX", "class": "unarmed", "modes": ["thr cut"]},
+]  # fmt: skip
+SKILLS = [
+    "Axe/Mace", "Broadsword", "Shortsword", "Fencing", "Knife", "Main-Gauche", "Flail", "Spear", "Staff",
+    "Polearm", "Two-Handed Sword", "Bow", "Shield", "Buckler", "Dodge", "Acrobatics", "Boxing", "Karate",
+]  # fmt: skip
+TRAITS = ["Combat Reflexes", "High Pain Threshold", "Strong Will 2", "Toughness 1"]
+ARMOR = ["light leather", "chainmail", "plate", {"dr": 3, "pd": 2, "coverage": 3}, {"torso": "scale"}]
+SWITCHES = [
+    "size", "glancing", "bypass", "maneuvers", "engagement", "pacing", "secret_clocks", "hit_locations",
+    "critical_tables", "shield_damage", "retreat",
+]  # fmt: skip
+GIVING_UP = ("flee", "surrender")
+
+
+def random_fighter(rng, name, side, typed=False):
+    fighter = {
+        "name": name,
+        "side": side,
+        **{attribute: rng.randint(8, 15) for attribute in ("st", "dx", "iq", "ht")},
+        "size": rng.choice([0, 0, 0, -1, 1]),
+        "skills": {skill: rng.randint(9, 18) for skill in (*rng.sample(SKILLS, 11), "Tactics")},
+        "traits": rng.sample(TRAITS, rng.randint(0, 2)),
+        "weapons": rng.sample(WEAPONS, rng.choice([0, 1, 1, 2, 3])),
+        "encumbrance": rng.choice(["none", "none", "light", "medium"]),
+        "instinctive": rng.random() < 0.1,
+        "run_by": rng.choice(["gm", "player", "player", "orders"]),
+        "dice": "table" if typed and rng.random() < 0.4 else "machine",
+        "orders": {"press": rng.choice(["always", "never", "when ahead"])},
+    }
+    if rng.random() < 0.5:
+        fighter["shield"] = rng.choice(["buckler", "small", "medium", "large", "force", "improvised"])
+    if rng.random() < 0.6:
+        fighter["armor"] = rng.choice(ARMOR)
+    return fighter
+
+
+def random_encounter(rng, most=20, typed=False, **given):
+    count = rng.choice([2, 2, 3, 4, rng.randint(2, most), rng.randint(2, most)])
+    sides = [f"Side {number}" for number in range(min(rng.choice([2, 2, 2, 3, 4]), count))]
+    allegiances = [*sides, *rng.choices(sides, k=count - len(sides))]
+    rules = {switch: rng.random() < 0.85 for switch in SWITCHES} | {
+        "defense": rng.choice(["margin", "margin", "classic"]),
+        "no_lull_from": rng.choice([2, 3, 3, 4]),
+        "time_dilation": rng.choice([1, 1, 1, 1, 1, 2, 8, "auto"]),
+        "max_seconds": 90,
+    }
+    return parse_encounter(
+        {
+            "surprise": rng.choice(["none", "partial", sides[0]]),
+            "view": rng.choice(["open", "screened"]),
+            "rules": rules,
+            "fighter": [random_fighter(rng, f"F{n}", side, typed) for n, side in enumerate(allegiances)],
+            **given,
+        }
+    )
+
+
+def random_fight(rng, store, most=20, typed=False, **given):
+    """Seeded or sealed. A sealed one's seed comes from `rng` too, so that a failure can be repeated."""
+    encounter = random_encounter(rng, most, typed, **given)
+    seed = rng.choice([None, str(rng.random())])
+    with seeds_from(rng):
+        return open_fight(encounter, seed=seed, store=store)
+
+
+def seeds_from(rng):
+    return patch("secrets.token_bytes", rng.randbytes)
+
+
+def answer_at_random(fight, rng):
+    """Any legal option, now and then with odd parameters. Cheaper than listing every option's values."""
+    state = journal_of(fight).state
+    asked = rng.choice(list(state.questions.values()))
+    if asked.kind == "dice" and rng.random() < 0.8:
+        faces = [rng.randint(1, 6) for _ in range(asked.dice)]
+        return fight.enter_dice(asked.question, rng.choice([faces, sum(faces)]))
+    option = rng.choice(legal.OPTIONS[asked.kind])
+    if rng.random() < 0.4 or (option in GIVING_UP and rng.random() < 0.9):
+        return fight.answer(asked.question)
+    odd = {
+        "location": rng.choice(AIMS),
+        "bypass": rng.randint(0, 3),
+        "guard": "double",
+        "retreat": False,
+        "target": rng.choice(list(state.fighters)),
+    }
+    given = {
+        name: odd[name] for name in legal.takes(state, asked, option) if name in odd and rng.random() < 0.3
+    }
+    if isinstance(orders.complete(state, asked, option, ev.Parameters(**given)), str):
+        return fight.answer(asked.question)
+    return fight.answer(asked.question, option, given)
+
+
+def random_ruling(rng, state):
+    one, other = rng.sample(list(state.fighters), 2)
+    standing = [seq for fighter in state.fighters.values() for seq in fighter.rulings]
+    rolls = ["any", "attack", "defense", "damage", "other"]
+    return rng.choice(
+        [
+            {"kind": "modifier", "fighter": one, "value": rng.choice([-9, -2, 3]), "on": rng.choice(rolls)},
+            {"kind": "modifier", "fighter": one, "value": -1, "lasting": True},
+            {"kind": "lift", "ruling": rng.choice(standing or [1])},
+            {"kind": "roll", "fighter": one, "against": rng.choice(["HT", 12, None])},
+            {"kind": "roll", "dice": 2, "modifier": 1},
+            {
+                "kind": "injury",
+                "fighter": one,
+                "injury": rng.randint(1, 14),
+                "location": rng.choice(AIMS[:-1]),
+            },
+            {"kind": "healing", "fighter": one, "points": 4},
+            {"kind": "fatigue", "fighter": one, "fatigue": rng.choice([-2, 3, 8])},
+            {
+                "kind": "condition",
+                "fighter": one,
+                "condition": rng.choice(CONDITIONS),
+                "turns": rng.choice([None, 2]),
+            },
+            *(
+                {"kind": "condition", "fighter": one, "condition": condition, "present": False}
+                for condition in state.fighters[one].conditions
+            ),
+            {
+                "kind": "arc",
+                "fighter": one,
+                "target": other,
+                "arc": rng.choice(["rear", "weapon-side", None]),
+            },
+            {
+                "kind": "hazard",
+                "fighters": [one, other],
+                "dice": 2,
+                "location": rng.choice(["torso", "random"]),
+            },
+            {"kind": "improvised_shield", "fighter": one},
+            {"kind": "leave", "fighter": one},
+            {"kind": "dilation", "seconds": rng.choice([2, "auto"])}
+            if rng.random() < 0.3
+            else {"kind": "note"},
+        ]
+    )
+
+
+def meddle(fight, rng):
+    """Something that a GM might do. The engine may refuse it, as when nobody is hurt to heal."""
+    state, luck = journal_of(fight).state, rng.random()
+    with suppress(Illegal):
+        if luck < 0.6:
+            fight.rule(random_ruling(rng, state), "on a whim")
+        elif luck < 0.7:
+            side = rng.choice([*state.standing, "Strangers"])
+            fight.join(random_fighter(rng, "Late", side, typed=True), "more arrive")
+        elif luck < 0.8:
+            automatic = rng.choice([True, False, ["defense", "dice"]])
+            fight.give_orders(rng.choice(list(state.fighters)), {"stall": "when hurt"}, automatic=automatic)
+        else:
+            fight.undo(rng.choice([None, rng.randint(max(state.seq - 60, 1), state.seq)]))
+
+
+def play(fight, rng, meddling=0.0, answers=150):
+    """Yields before each command. After so many, orders finish the fight."""
+    for _ in range(answers):
+        if fight.closed:
+            return
+        yield
+        if rng.random() < meddling:
+            meddle(fight, rng)
+        else:
+            answer_at_random(fight, rng)
+    for fighter in list(journal_of(fight).state.fighters):
+        if not fight.closed:
+            fight.give_orders(fighter, automatic=[*ev.CHOICES, "dice"])
+    while not fight.closed:
+        yield
+        fight.answer(next(iter(journal_of(fight).state.questions)))
