@@ -1,7 +1,8 @@
 """Exact odds of one blow. They come from playing the engine's own steps on every total of every roll."""
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Mapping
 from fractions import Fraction
+from functools import cache
 from itertools import product
 
 from msgspec import Struct
@@ -28,7 +29,7 @@ from passado_events import types as ev
 from passado_events.errors import Illegal
 from passado_events.sheet import Arc
 from passado_events.text import find, listed, near_miss
-from passado_projections.state import Log, State, fork
+from passado_projections.state import Fighter, State, fork
 
 OUTCOMES = ("miss", "defended", "double_glancing", "glancing", "hit", "critical")
 ONE_BLOW = tuple(name for name, style in attack.STYLES.items() if style.blows == 1 and not style.feint)
@@ -64,21 +65,44 @@ class Odds(Struct, frozen=True, kw_only=True):
 
 
 class _Unrolled(Exception):
-    def __init__(self, count: int) -> None:
-        self.count = count
+    """The rules have come to a roll. `chances` has its totals, and how likely each is."""
+
+    def __init__(self, chances: Mapping[int, Fraction]) -> None:
+        self.chances = chances
 
 
-class _OneTotal(SeededDice):
-    """Gives one total, and stops the rules at the roll after it."""
+class _OneRoll(Table):
+    """A table that gives one total, and stops the rules at the roll after it."""
 
-    def __init__(self, total: int | None = None) -> None:
+    def __init__(self, state: State, total: int | None) -> None:
+        super().__init__(state, SeededDice(b""))
         self.total = total
 
-    def throw(self, log: Log, count: int, secret: bool, fighter: str | None, purpose: str) -> Throw:
+    def throw(self, fighter: Fighter | None, purpose: str, count: int, target: int | None = None) -> Throw:
         total, self.total = self.total, None
-        if total is None:
-            raise _Unrolled(count)
-        return Throw("seed", total, None, None, None)
+        if total is not None:
+            return Throw("seed", total, None, None, None)
+        if purpose == "defense" and target is not None:
+            raise _Unrolled(
+                _defense_totals(target, self.state.blows[-1].to_beat, self.state.options.glancing)
+            )
+        raise _Unrolled(_totals(count))
+
+
+@cache
+def _totals(count: int) -> Mapping[int, Fraction]:
+    return {total: Fraction(ways, 6**count) for total, ways in rolls.totals(count).items()}
+
+
+@cache
+def _defense_totals(target: int, to_beat: int, glancing: bool) -> Mapping[int, Fraction]:
+    """With no mishaps only a defense's result matters, so one total stands for all that share it."""
+    first: dict[str, int] = {}
+    chances: dict[int, Fraction] = {}
+    for total, chance in _totals(3).items():
+        stand_in = first.setdefault(defense.judge(total, target, to_beat, glancing=glancing), total)
+        chances[stand_in] = chances.get(stand_in, 0) + chance
+    return chances
 
 
 class Matchup:
@@ -104,15 +128,15 @@ class Matchup:
         def after(total: int) -> State:
             branch = fork(state)
             attack.strike(
-                Table(branch, _OneTotal(total)), branch.fighters[attacker.id], strike.maneuver, plan, needed
+                _OneRoll(branch, total), branch.fighters[attacker.id], strike.maneuver, plan, needed
             )
             return branch
 
         sample = after(4)
         answer, to_defend = _meet(sample, strike)
         chances: _Chances = {}
-        for total, ways in rolls.totals(3).items():
-            _add(chances, self._from(after(total), answer), Fraction(ways, 216))
+        for total, chance in _totals(3).items():
+            _add(chances, self._from(after(total), answer), chance)
         outcomes, injury = dict.fromkeys(OUTCOMES, Fraction()), {0: Fraction()}
         for (outcome, points), chance in sorted(chances.items(), key=lambda item: item[0][1]):
             outcomes[outcome] += chance
@@ -218,11 +242,11 @@ class Matchup:
         if key not in self._known:
             chances: _Chances = {}
             ahead = fork(state)
-            if count := _play_on(ahead, None, answer):
-                for total, ways in rolls.totals(count).items():
+            if totals := _play_on(ahead, None, answer):
+                for total, chance in totals.items():
                     branch = fork(ahead)
                     _play_on(branch, total, answer)
-                    _add(chances, self._from(branch, answer), Fraction(ways, 6**count))
+                    _add(chances, self._from(branch, answer), chance)
             else:
                 chances = self._from(ahead, answer)
             self._known[key] = chances
@@ -248,14 +272,14 @@ def _meet(state: State, strike: Strike) -> tuple[tuple[str, ev.Parameters], roll
     return (kind, how), defense.to_defend(state, blow, kind, how)
 
 
-def _play_on(state: State, total: int | None, answer: tuple[str, ev.Parameters]) -> int:
-    """Plays until the next roll, and says how many dice it takes: 0 if the blow is over."""
-    table = Table(state, _OneTotal(total))
+def _play_on(state: State, total: int | None, answer: tuple[str, ev.Parameters]) -> Mapping[int, Fraction]:
+    """Plays until the next roll, and gives the chances of its totals: none if the blow is over."""
+    table = _OneRoll(state, total)
     while state.blows:
         try:
             blows.step(table)
         except _Unrolled as stopped:
-            return stopped.count
+            return stopped.chances
         except Waiting:
             (question,) = state.questions
             defender, (option, how) = state.blows[-1].target, answer
@@ -269,7 +293,7 @@ def _play_on(state: State, total: int | None, answer: tuple[str, ev.Parameters])
                     parameters=how,
                 )
             )
-    return 0
+    return {}
 
 
 def _what_matters(state: State, answer: tuple[str, ev.Parameters]) -> Hashable:
@@ -278,6 +302,8 @@ def _what_matters(state: State, answer: tuple[str, ev.Parameters]) -> Hashable:
     known = asdict(blow) | {"defenses": tuple(tried.result for tried in blow.defenses)}
     if blow.defenses or blow.result == "critical":
         known |= {"to_beat": None, "maneuver": attack.STYLES[blow.maneuver].damage}
+        if blow.armor:
+            known["bypass"] = None
         return tuple(known.values())
     return (*known.values(), answer)
 

@@ -105,11 +105,10 @@ class Onlooker:
         board.seq = seq
         match event:
             case None:
-                # A hidden record is an answer, or follows one. Only a press leaves other questions open.
-                board.waiting = [one for one in board.waiting if one.kind != "dice"]
+                pass
             case ev.QuestionAsked():
-                if event.kind != "press":
-                    board.waiting.clear()
+                # Answers on pressing are hidden, but they were all given if the fight has moved on.
+                board.waiting = [one for one in board.waiting if self._press_together(one, event)]
                 board.waiting.append(OpenQuestion(event.question, event.kind, event.fighter))
             case ev.ChoiceMade() | ev.DiceEntered() | ev.QuestionWithdrawn():
                 board.waiting = [one for one in board.waiting if one.id != event.question]
@@ -118,8 +117,7 @@ class Onlooker:
                 board.turn = event.fighter
             case ev.SecondBegan():
                 board.second, board.turn_length, board.turn = event.second, event.length, None
-                board.waiting.clear()
-            case ev.UndoMade() | ev.PressResolved() | ev.ExchangeEnded():
+            case ev.UndoMade():
                 board.waiting.clear()
             case ev.FightOpened():
                 board.fight, board.title = event.fight, event.title
@@ -136,6 +134,11 @@ class Onlooker:
                 self._apply_to_bout(seq, event)
             case _ if (name := getattr(event, "fighter", None)) is not None:
                 _apply_to_fighter(self.fighters[name], event)
+
+    def _press_together(self, one: OpenQuestion, other: ev.QuestionAsked) -> bool:
+        if not (one.kind == other.kind == "press" and one.fighter and other.fighter):
+            return False
+        return self.fighters[one.fighter].bout == self.fighters[other.fighter].bout
 
     def _arrive(self, event: ev.FighterJoined | ev.FighterAppeared) -> None:
         if event.fighter in self.fighters:

@@ -1,7 +1,9 @@
 """Everything the rules need to know about a fight. Only `evolve` changes it."""
 
+from collections.abc import Mapping
 from copy import copy
-from typing import Literal, TypeVar
+from functools import cache
+from typing import Literal, TypeVar, get_origin
 
 from msgspec import Struct
 
@@ -39,9 +41,9 @@ class Fighter(Struct, kw_only=True):
     dice: DiceMode
     screened: bool
     sheet: Sheet
-    skills: dict[str, int]
-    weapons: dict[str, Weapon]
-    armor: dict[BodyPart, Armor]
+    skills: Mapping[str, int]
+    weapons: Mapping[str, Weapon]
+    armor: Mapping[BodyPart, Armor]
     orders: Orders | None = None  # None only until his first orders arrive
     automatic: tuple[ev.QuestionKind, ...] = ()
 
@@ -193,21 +195,28 @@ class State(Struct, kw_only=True):
 
 
 _Part = TypeVar("_Part", bound=Struct)
-_MUTABLE = (Fighter, Edge, Bout, Turn, Blow, Log)
 
 
-def fork(part: _Part) -> _Part:
+def fork(state: State) -> State:
     """A copy that can be evolved without touching the original."""
-    twin = copy(part)
-    for name in part.__struct_fields__:
-        value = getattr(part, name)
-        kind = type(value)
-        if name in ("fighters", "bouts") and kind is dict:
-            setattr(twin, name, {key: fork(item) for key, item in value.items()})
-        elif name == "blows" and kind is list:
-            setattr(twin, name, [copy(blow) for blow in value])
-        elif kind is dict or kind is list or kind is set:
-            setattr(twin, name, value.copy())
-        elif kind in _MUTABLE:
-            setattr(twin, name, fork(value))
+    twin = _copy(state)
+    twin.log = _copy(state.log)
+    twin.turn = state.turn and _copy(state.turn)
+    twin.blows = [copy(blow) for blow in state.blows]
+    twin.fighters = {name: _copy(fighter) for name, fighter in state.fighters.items()}
+    twin.bouts = {number: _copy(bout) for number, bout in state.bouts.items()}
+    for bout in twin.bouts.values():
+        bout.edge = copy(bout.edge)
     return twin
+
+
+def _copy(part: _Part) -> _Part:
+    twin = copy(part)
+    for name in _containers(type(part)):
+        setattr(twin, name, getattr(part, name).copy())
+    return twin
+
+
+@cache
+def _containers(kind: type[Struct]) -> tuple[str, ...]:
+    return tuple(name for name, hint in kind.__annotations__.items() if get_origin(hint) in (dict, list, set))
