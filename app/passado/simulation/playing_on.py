@@ -1,0 +1,104 @@
+"""Picking up a logged fight at any event, and playing it out by orders with fresh dice.
+
+The engine cannot start between two events of one step. So the command that was under way is decided
+again, with dice that hand back its recorded rolls up to the chosen event, and are fresh after it.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from passado_core import orders
+from passado_core.decide import decide
+from passado_core.dice import Throw, faces
+from passado_core.rules.fighters import is_by_orders
+from passado_events import types as ev
+from passado_events.errors import BadLog
+from passado_events.rolls import Roll
+from passado_projections.evolve import evolve, fold
+from passado_projections.state import Log, State, fork
+
+
+class Moment(Struct, frozen=True):
+    """A fight just after one of its events."""
+
+    state: State  # as it was before the command under way
+    commands: tuple[ev.Input, ...]  # that command, and the arrivals that it announced
+    rolls: tuple[Roll, ...]  # the machine rolls that it has made so far
+
+
+class FreshDice:
+    """The recorded rolls, and then dice that owe nothing to the fight's seed.
+
+    A fresh roll depends on who makes it, for what and in which second. Two play-outs with the same number
+    thus keep the same luck after they part, which makes their difference far less noisy.
+    """
+
+    def __init__(self, number: int, recorded: Sequence[Roll]) -> None:
+        self._number, self._recorded = number, iter(recorded)
+        self._made: Counter[str] = Counter()
+
+    def throw(self, log: Log, count: int, secret: bool, fighter: str | None, purpose: str) -> Throw:
+        if roll := next(self._recorded, None):
+            return Throw(roll.source, roll.total, roll.n, roll.key, roll.faces)
+        occasion = f"play on:{self._number}:{log.events[-1].second}:{purpose}:{fighter}"
+        self._made[occasion] += 1
+        shown = faces(occasion.encode(), self._made[occasion], (), count)
+        return Throw("seed", sum(shown), None, None, shown)
+
+    def anchor(self, chain: int) -> str:
+        return ""
+
+    def reveal(self) -> str:
+        return ""
+
+
+def roll_of(event: ev.Event) -> Roll | None:
+    return getattr(event, "roll", None)
+
+
+def moment_after(events: Sequence[ev.Event], seq: int) -> Moment:
+    """Fighters who arrive together are never parted: a moment among their arrivals has them all."""
+    if len(events) < 2:
+        raise _too_short()
+    seq = max(seq, 2)
+    first = next(index for index in range(seq - 1, 0, -1) if isinstance(events[index], ev.Input))
+    state = fold(events[:first])
+    ahead = evolve(fork(state), events[first])
+    while ahead.awaited:
+        if ahead.seq == len(events):
+            raise _too_short()
+        evolve(ahead, events[ahead.seq])
+    commands = tuple(event for event in events[first : ahead.seq] if isinstance(event, ev.Input))
+    rolls = (roll_of(event) for event in events[first:seq])
+    return Moment(state, commands, tuple(roll for roll in rolls if roll and roll.source != "entered"))
+
+
+def play_out(moment: Moment, number: int) -> State:
+    """How it ends. The same moment and number always end the same way."""
+    state, dice = fork(moment.state), FreshDice(number, moment.rolls)
+    for command in moment.commands:
+        decide(state, command, dice)
+    _hand_to_orders(state)
+    while state.ended is None:
+        question = next(iter(state.questions.values()))
+        decide(state, orders.answer(state, question, "orders" if question.fighter else "gm"), dice)
+    return state
+
+
+def winners(batch: tuple[Moment, range]) -> list[str | None]:
+    moment, numbers = batch
+    return [(ended := play_out(moment, number).ended) and ended.winner for number in numbers]
+
+
+def _hand_to_orders(state: State) -> None:
+    if not all(map(is_by_orders, state.fighters.values())):  # people had no time limit, so it starts now
+        state.options = replace(state.options, max_seconds=state.second + state.options.max_seconds)
+    for fighter in state.fighters.values():
+        fighter.automatic, fighter.dice = (*ev.CHOICES, "dice"), "machine"
+
+
+def _too_short() -> BadLog:
+    return BadLog("This log stops before all its fighters have joined, so there is no fight to play on.")
