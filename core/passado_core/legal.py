@@ -1,5 +1,7 @@
 """What may be answered to a question. Validation, orders and every front end rest on `refusal`."""
 
+import msgspec
+
 from passado_core.rules import defense, engagement, maneuvers
 from passado_core.rules.attack import STYLES
 from passado_events import types as ev
@@ -46,6 +48,15 @@ def takes(
         if held and held.ranged:
             return (*names, "range")
     return names
+
+
+def misshapen(given: msgspec.Struct) -> str | None:
+    """Why a log holding this could not be read back, or None. A Struct's constructor checks nothing."""
+    try:
+        msgspec.convert(msgspec.to_builtins(given), type(given))
+    except (msgspec.ValidationError, TypeError) as error:
+        return str(error)
+    return None
 
 
 def refusal(state: State, question: ev.QuestionAsked, option: str, given: ev.Parameters) -> str | None:

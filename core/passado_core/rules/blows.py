@@ -167,12 +167,12 @@ def _wound(table: Table, target: Fighter, blow: Blow, location: Location) -> Non
     working, hurt = damage.work_out(table.state, blow, location, rolled)
     table.emit(working)
     kind = working.damage_type
-    checks = injury.injure(table, target, hurt.injury, hurt.full, location, damage.reaches(location, kind))
+    reached = damage.reaches(location, kind)
+    crippling = blow.critical == "cripples"
+    checks = injury.injure(table, target, hurt.injury, hurt.full, location, reached, crippling=crippling)
     if blow.critical:
         criticals.suffer_hit(table, target, blow.critical, location)
-    if working.damage >= max(working.dr, 1) and (
-        location in locations.HEAD or (location, kind) == ("vitals", "cr")
-    ):
+    if working.damage >= working.dr and (reached in locations.SKULL or (reached, kind) == ("vitals", "cr")):
         checks.append("knockout")
     if working.damage >= injury.KNOCKBACK and kind != "imp":
         checks.append("knockback")

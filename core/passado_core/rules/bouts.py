@@ -45,6 +45,8 @@ def engage(table: Table, fighter: Fighter, foe: Fighter) -> None:
         return
     if fighter.bout is not None and fighter.bout != foe.bout:
         leave(table, fighter)
+        if fighter.out or foe.out:  # that ended a pressed exchange, and its fatigue felled one of them
+            return
     if fighter.bout is None:
         number = foe.bout or state.last_bout + 1
         table.emit(ev.BoutJoined(fighter=fighter.id, bout=number))
@@ -57,7 +59,7 @@ def engage(table: Table, fighter: Fighter, foe: Fighter) -> None:
 def leave(table: Table, fighter: Fighter) -> None:
     bout = table.state.bouts[fighter.bout or 0]
     if bout.period == "exchange" and not fighter.out:
-        fighters.lose(table, fighter, *OPENING_MODIFIERS)
+        _end_opening(table, fighter)
     table.emit(ev.BoutLeft(fighter=fighter.id, bout=bout.number))
     if len({member.side for member in members(table.state, bout)}) > 1:
         _close_ranks(table, bout)
@@ -77,8 +79,13 @@ def end_exchange(table: Table, bout: Bout) -> None:
     for name in pressed:
         injury.tire(table, state.fighters[name], 1, "press")
     for member in members(state, bout):
-        if member.conditions:
-            fighters.lose(table, member, *OPENING_MODIFIERS)
+        _end_opening(table, member)
+
+
+def _end_opening(table: Table, fighter: Fighter) -> None:
+    """His exchange is over. Without pacing there are none, and only the 2d seconds end his modifiers."""
+    if fighter.conditions and table.state.options.pacing:
+        fighters.lose(table, fighter, *OPENING_MODIFIERS)
 
 
 def _close_ranks(table: Table, bout: Bout) -> None:

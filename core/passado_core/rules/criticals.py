@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from passado_core.rules import fighters, injury, locations, weapons
+from passado_core.rules import damage, fighters, injury, locations, weapons
 from passado_core.table import Table
 from passado_events import types as ev
 from passado_events.sheet import DamageType, Location, Weapon
@@ -30,7 +30,7 @@ def roll_hit(table: Table, blow: Blow, location: Location, kind: DamageType) -> 
     roll = table.roll(attacker, "critical", 3)
     which: Literal["hit", "head"] = "head" if location in locations.HEAD else "hit"
     effect = (_HEAD if which == "head" else _HIT).get(roll.total, "normal")
-    if which == "hit" and effect == "knocked-out" and location != "torso":
+    if which == "hit" and effect == "knocked-out" and damage.reaches(location, kind) != "torso":
         effect = "triple"
     elif (effect in ("one-point", "two-points") and kind == "cr") or (
         effect in ("numbs", "cripples") and not locations.PLACES[location].cripples
@@ -42,7 +42,7 @@ def roll_hit(table: Table, blow: Blow, location: Location, kind: DamageType) -> 
 
 
 def suffer_hit(table: Table, target: Fighter, effect: ev.CriticalEffect, location: Location) -> None:
-    """What a critical hit does beyond its damage."""
+    """What a critical hit does beyond its wound."""
     if "dead" in target.conditions:
         return
     if effect == "knocked-out":
@@ -55,8 +55,8 @@ def suffer_hit(table: Table, target: Fighter, effect: ev.CriticalEffect, locatio
         fighters.gain(table, target, "defend-only", turns=1)
     elif effect == "drops-weapon":
         weapons.drop(table, target, target.main or target.off)
-    elif effect in ("numbs", "cripples") and (limb := locations.PLACES[location].cripples):
-        injury.cripple(table, target, limb, _NUMB_TURNS if effect == "numbs" else None)
+    elif effect == "numbs" and (limb := locations.PLACES[location].cripples):
+        injury.cripple(table, target, limb, _NUMB_TURNS)
     if effect in ("stunned", "blinded", "one-eye"):
         fighters.stun(table, target)
 

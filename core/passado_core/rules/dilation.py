@@ -15,4 +15,5 @@ def next_length(state: State) -> int:
     standing = (fighter for fighter in state.fighters.values() if not fighter.out)
     shown = (cards.card(Entrant(id=f.id, side=f.side, sheet=f.sheet), state.options) for f in standing)
     weakest = min(max(card.dodge, card.parry or 0, card.block or 0) for card in shown)
-    return min(1 << max(weakest - LOW_ENOUGH, 0), LONGEST)
+    # Long turns run until the fight ends, so "auto" never shortens them.
+    return max(1 << min(max(weakest - LOW_ENOUGH, 0), LONGEST.bit_length() - 1), state.length)

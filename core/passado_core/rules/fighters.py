@@ -80,13 +80,13 @@ def lose(table: Table, fighter: Fighter, *conditions: Condition) -> None:
             table.emit(ev.ConditionLost(fighter=fighter.id, condition=condition))
 
 
-def take_posture(table: Table, fighter: Fighter, wanted: Posture) -> None:
+def take_posture(table: Table, fighter: Fighter, wanted: Posture, turns: int | None = None) -> None:
     if wanted != "kneeling":
         lose(table, fighter, "kneeling")
     if wanted != "lying":
         lose(table, fighter, "lying")
     if wanted != "standing":
-        gain(table, fighter, wanted)
+        gain(table, fighter, wanted, turns=turns)
 
 
 def stun(
@@ -97,9 +97,9 @@ def stun(
         _upset(table, fighter)
 
 
-def fall(table: Table, fighter: Fighter) -> None:
+def fall(table: Table, fighter: Fighter, turns: int | None = None) -> None:
     if not fighter.out:
-        take_posture(table, fighter, "lying")
+        take_posture(table, fighter, "lying", turns)
         _upset(table, fighter)
 
 

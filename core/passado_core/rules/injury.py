@@ -14,13 +14,21 @@ KNOCKBACK = 8
 
 
 def injure(
-    table: Table, fighter: Fighter, injury: int, full: int, location: Location, reached: Location
+    table: Table,
+    fighter: Fighter,
+    injury: int,
+    full: int,
+    location: Location,
+    reached: Location,
+    *,
+    crippling: bool = False,
 ) -> list[ev.CheckKind]:
     """Takes the wound and its certain effects, and returns the rolls that it calls for.
 
     `full` is the injury before the location's cap; `reached` is where a blow to `location` takes effect.
+    A `crippling` wound to a limb or extremity cripples it however slight it is.
     """
-    if full <= 0:
+    if full <= 0 and not crippling:
         return []
     hp, before = fighter.sheet.hp, fighter.hp
     if injury:
@@ -35,7 +43,7 @@ def injure(
         blind_an_eye(table, fighter)
     place = locations.PLACES[location]
     major = injury > hp // 2
-    if place.cripples and full > hp // place.share:
+    if place.cripples and (crippling or full > hp // place.share):
         cripple(table, fighter, place.cripples)
         major = True
     feels_it = fighter.sheet.pain_threshold != "high" or location in locations.HEAD

@@ -28,7 +28,8 @@ PLACES: dict[Location, Place] = {
     "foot": Place(-4, "feet", "crippled-foot", 3),
 }
 AIMS: tuple[Aimed, ...] = (*PLACES, "random")
-HEAD: frozenset[Location] = frozenset(("head", "brain", "eyes"))
+SKULL: frozenset[Location] = frozenset(("head", "brain"))  # any blow here may knock him out
+HEAD: frozenset[Location] = SKULL | {"eyes"}
 
 _UP_TO: tuple[tuple[int, Location], ...] = (
     (4, "brain"), (5, "head"), (6, "shield-arm"), (7, "hand"), (8, "weapon-arm"), (11, "torso"), (14, "leg"),

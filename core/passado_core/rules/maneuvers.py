@@ -12,7 +12,8 @@ MANEUVERS = (
     "concentrate", "wait", "flee", "surrender",
 )  # fmt: skip
 _DEFENSIVE = ("all-out-defense", "wait", "surrender")
-_NO_RUSH = ("survey", "wait", "flee", "surrender")
+_SURVEYS = ("survey", "concentrate", "wait")  # each counts as a turn of surveying
+_NO_RUSH = (*_SURVEYS, "flee", "surrender")
 
 
 def refusal(state: State, fighter: Fighter, maneuver: str, plan: ev.Parameters) -> str | None:
@@ -177,7 +178,7 @@ def take(table: Table, fighter: Fighter, maneuver: str, plan: ev.Parameters) -> 
         fighters.lose(table, fighter, "shield-unready")
     elif plan.posture:
         fighters.take_posture(table, fighter, plan.posture)
-    elif maneuver == "survey":
+    elif maneuver in _SURVEYS and "surveying" in fighter.conditions:
         engagement.survey(table, fighter)
     elif maneuver in ("flee", "surrender"):
         fighters.gain(table, fighter, "fled" if maneuver == "flee" else "surrendered")

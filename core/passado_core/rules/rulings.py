@@ -3,7 +3,7 @@
 from typing import cast, get_args
 
 from passado_core import armory
-from passado_core.rules import damage, fighters, injury, rolls, skills, turns, weapons
+from passado_core.rules import fighters, injury, locations, rolls, skills, turns, weapons
 from passado_core.table import Table
 from passado_events import rulings
 from passado_events import types as ev
@@ -107,10 +107,10 @@ def apply(table: Table, ruling: rulings.Ruling) -> None:
     everyone = table.state.fighters
     match ruling:
         case rulings.Injure(fighter=name, injury=points, location=location):
-            reached = damage.reaches(location, "cr")
-            injury.call_for(
-                table, everyone[name], injury.injure(table, everyone[name], points, points, location, reached)
-            )
+            checks = injury.injure(table, everyone[name], points, points, location, location)
+            if location in locations.SKULL:
+                checks.append("knockout")
+            injury.call_for(table, everyone[name], checks)
         case rulings.Heal(fighter=name, points=points):
             lost = everyone[name].sheet.hp - everyone[name].hp
             table.emit(ev.InjuryHealed(fighter=name, points=min(points, lost)))
@@ -126,6 +126,9 @@ def apply(table: Table, ruling: rulings.Ruling) -> None:
         case rulings.SetCondition(fighter=name):
             _set_condition(table, everyone[name], ruling)
         case rulings.Hazard(fighters=names, location=location):
+            for question in list(table.state.questions.values()):
+                if question.kind in ("defense", "dice"):  # or its answer would go to the wrong blow
+                    table.emit(ev.QuestionWithdrawn(question=question.question))
             for name in reversed(dict.fromkeys(names)):  # the last to fall is resolved first
                 table.emit(ev.BlowFell(cause="hazard", fighter=None, target=name, location=location))
         case rulings.Improvise(fighter=name, penalty=penalty):
@@ -145,9 +148,9 @@ def _set_condition(table: Table, fighter: Fighter, ruling: rulings.SetCondition)
     elif condition in ("stunned", "surprised", "frozen"):
         fighters.stun(table, fighter, condition, turns=count)
     elif condition == "lying":
-        fighters.fall(table, fighter)
+        fighters.fall(table, fighter, count)
     elif condition == "kneeling":
-        fighters.take_posture(table, fighter, "kneeling")
+        fighters.take_posture(table, fighter, "kneeling", count)
     elif condition in get_args(Crippled):
         injury.cripple(table, fighter, cast(Crippled, condition), count)
     elif condition == "surveying":

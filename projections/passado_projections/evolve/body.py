@@ -53,6 +53,7 @@ def _gained(state: State, event: ev.ConditionGained) -> None:
     fighter = state.fighters[event.fighter]
     last_turn = None if event.turns is None else fighter.turns + event.turns
     fighter.conditions[event.condition] = Held(event.value, last_turn, event.foe)
+    fighter.circling = False  # he may have something better to do with the lull now
     if event.condition in OUT and not fighter.out:
         fighter.out = True
         state.standing[fighter.side] -= 1
