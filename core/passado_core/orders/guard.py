@@ -7,9 +7,11 @@ from passado_events import types as ev
 from passado_projections.state import Blow, Fighter, State
 
 _SURE = 16  # no roll is surer than this
+_FORLORN = 3  # nor any less likely than this
 _SAFE_ENOUGH = 13  # to save the retreat for another foe's blow
 _ACROBAT = 12  # from here the +1 outweighs the risk of -2
 _UNREADY_COST = 3  # what keeping his weapon ready is worth, in points of defense
+_TREADMILL_COST = 5  # when he has only just readied it: one who parries and readies by turns never strikes
 
 
 def choose(state: State, fighter: Fighter) -> tuple[str, ev.Parameters]:
@@ -32,10 +34,10 @@ def best(
     blow, found = state.blows[-1], []
     for kind, how in some:
         needed = defense.to_defend(state, blow, kind, how).target - blow.to_beat
-        worth = 2 * min(needed, _SURE) - (kind == "block")  # other things equal, spare the shield
+        worth = 2 * min(max(needed, _FORLORN), _SURE) - (kind == "block")  # if equal, spare the shield
         weapon = fighter.weapons.get(how.weapon or "")
         if weapon and weapons.readies_after(fighter, weapon, None):
-            worth -= 2 * _UNREADY_COST
+            worth -= 2 * (_TREADMILL_COST if fighter.maneuver == "ready" else _UNREADY_COST)
         found.append((worth, kind, how, needed))
     return max(found, key=lambda one: one[0])[1:]
 

@@ -6,7 +6,7 @@ from msgspec.structs import asdict, replace
 
 from passado_core import legal
 from passado_core.orders import aiming, guard
-from passado_core.rules import attack, bouts, defense, engagement, fighters, weapons
+from passado_core.rules import attack, bouts, damage, defense, engagement, fighters, weapons
 from passado_core.rules.attack import STYLES
 from passado_events import types as ev
 from passado_events.sheet import Weapon
@@ -14,11 +14,15 @@ from passado_projections.state import Fighter, State
 
 NOTHING = ev.Parameters()
 
+_KICKER = 14
+
 
 def complete(
     state: State, question: ev.QuestionAsked, option: str, given: ev.Parameters = NOTHING
 ) -> ev.Parameters | str:
     """The best legal parameters that keep those given or, if there are none, the reason."""
+    if given is not NOTHING and (unreadable := legal.misshapen(given)):
+        return unreadable
     first = None
     for plan in _candidates(state, question, option, given):
         if given is not NOTHING:
@@ -122,18 +126,27 @@ def _foes_to_strike(state: State, fighter: Fighter, weapon: Weapon) -> Iterator[
         yield from _foes_to_join(state, fighter)
 
 
-def _arms(fighter: Fighter) -> Iterator[Weapon]:
+def _can_hurt(weapon: Weapon, foe: Fighter) -> bool:
+    mode = weapon.modes[0]
+    most = damage.basic(mode, 6 * mode.dice, mode.adds)
+    return most > damage.dr_against(damage.armor_at(foe, "torso"), mode.type)
+
+
+def _arms(state: State, fighter: Fighter) -> Iterator[Weapon]:
     yield from weapons.held(fighter)
     natural = [weapon for weapon in fighter.sheet.weapons if weapons.is_natural(weapon)]
-    # A kick hits harder than a punch, for one good enough not to miss and fall over.
-    if natural and natural[0].name == "punch" and fighters.skill(fighter, natural[-1].skill) >= 14:
-        natural.reverse()
+    if natural and natural[0].name == "punch":
+        # A kick hits harder, which is worth the risk of a fall to an expert, or where a punch is useless.
+        punch, kick, foe = natural[0], natural[-1], state.fighters.get(fighter.foe or "")
+        needed = foe is not None and _can_hurt(kick, foe) and not _can_hurt(punch, foe)
+        if needed or fighters.skill(fighter, kick.skill) >= _KICKER:
+            natural.reverse()
     yield from natural
 
 
 def _attacks(state: State, fighter: Fighter, option: str, given: ev.Parameters) -> Iterator[ev.Parameters]:
     named = fighter.weapons.get(given.weapon or "")
-    for weapon in (named,) if named else _arms(fighter):
+    for weapon in (named,) if named else _arms(state, fighter):
         foes = (state.fighters[given.target],) if given.target else _foes_to_strike(state, fighter, weapon)
         for foe in foes:
             plan = ev.Parameters(target=foe.id, weapon=weapon.name)

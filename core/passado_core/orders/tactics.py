@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from passado_core.orders import plans
-from passado_core.rules import attack, bouts, engagement, fighters, weapons
+from passado_core.rules import attack, bouts, engagement, fighters, ranged, weapons
 from passado_events import types as ev
 from passado_events.sheet import Orders
 from passado_projections.state import Fighter, State
@@ -60,6 +60,8 @@ def maneuvers(state: State, question: ev.QuestionAsked, fighter: Fighter) -> _Wi
     if fighter.bout is None and not engagement.is_archer(fighter):
         yield "move", _ANYHOW
     yield "ready-shield", _ANYHOW
+    if fighter.off:
+        yield "ready", ev.Parameters(weapon=fighter.off.name)
     yield "all-out-defense", _ANYHOW
     yield "wait", _ANYHOW
 
@@ -85,9 +87,15 @@ def _fighting(state: State, question: ev.QuestionAsked, fighter: Fighter) -> _Wi
     following_up = fighter.feint is not None and ordered is not None and not ordered.blows
     if orders.maneuver and not following_up:
         yield orders.maneuver, _in_hand(fighter) if ordered else _ANYHOW
-    plain = plans.complete(state, question, "attack")
+    # A blow that is hopeless with his weapon is no reason to punch, or for an archer to charge.
+    plain = plans.complete(state, question, "attack", _in_hand(fighter))
     if isinstance(plain, str):
-        yield "committed:skill", _ANYHOW
+        if fighter.bout is None and engagement.is_archer(fighter):
+            yield from _hopeless_shot(fighter)
+        elif fighter.shock:
+            yield from _recovering(fighter)
+        yield "committed:skill", _in_hand(fighter)
+        yield "attack", _ANYHOW
         return
     needed = attack.to_strike(state, fighter, "attack", plain)
     if plain.range is not None:
@@ -105,12 +113,26 @@ def _in_hand(fighter: Fighter) -> ev.Parameters:
     return ev.Parameters(weapon=fighter.main.name) if fighter.main else _ANYHOW
 
 
+def _hopeless_shot(fighter: Fighter) -> _Wishes:
+    """He aims for as long as that helps, and then takes up a weapon to close with."""
+    aim = fighter.conditions.get("aiming")
+    if aim is None or aim.value <= ranged.FURTHER_AIMS:
+        yield "aim", _ANYHOW
+    for weapon in plans.worth_readying(fighter):
+        if not weapon.ranged:
+            yield "ready", ev.Parameters(weapon=weapon.name)
+
+
+def _recovering(fighter: Fighter) -> _Wishes:
+    if _orders(fighter).stall is None:
+        yield "stall", _ANYHOW
+    yield "all-out-defense", _ANYHOW
+
+
 def _seizing_the_moment(state: State, fighter: Fighter, foe: Fighter, skill: int, target: int) -> _Wishes:
     if target <= _POOR_CHANCE and (fighter.shock or fighter.attackers):
-        if fighter.shock and _orders(fighter).stall is None:
-            yield "stall", _ANYHOW
         if fighter.shock:
-            yield "all-out-defense", _ANYHOW
+            yield from _recovering(fighter)
         yield "committed:skill", _ANYHOW
     elif fighter.bout is not None and not _threats(state, fighter):
         yield "committed:skill", _ANYHOW
