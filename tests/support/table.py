@@ -70,6 +70,17 @@ def duel(*fighters, **settings):
     return melee(*(fighters or (brann(), orc())), **{"engagement": False, "pacing": False, **settings})
 
 
+def blade(*modes, **more):
+    """A Broadsword-skill weapon in plain dice, such as blade("1d+4 cut")."""
+    return {"name": "blade", "skill": "Broadsword", "modes": list(modes), **more}
+
+
+def landed(mode, rolls, location="torso", victim=None, **settings):
+    """Brann hits an orc who makes no defense. `rolls` are the orc's, but for those marked otherwise."""
+    fight = duel(brann(skills={"Broadsword": 25}, weapons=[blade(mode)]), victim or orc(), **settings)
+    return fight.attack("brann", 10, location=location).take("orc", rolls)
+
+
 def logs(*rules):
     """Marks the test of these rule ids, and fails it unless its fights log each of them."""
 

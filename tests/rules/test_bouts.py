@@ -1,0 +1,102 @@
+from passado_events import rulings
+from passado_events import types as ev
+from support.table import duel, fighter, wardens
+
+RAIDERS = [fighter("X", "Raiders", 5), fighter("Y", "Raiders", 4)]
+
+
+def two_bouts(rolls="gm exchange 2, gm exchange 5"):
+    fight = duel(*wardens("a", "b"), *RAIDERS, pacing=True)
+    return fight.choose("a", "pick", target="x").choose("b", "pick", rolls, target="y")
+
+
+def bouts(fight):
+    return [bout.fighters for bout in fight.state.bouts.values()]
+
+
+def test_each_pick_makes_a_bout_and_one_already_picked_does_not_pick():
+    fight = two_bouts()
+    assert (bouts(fight), fight.asked) == ([["a", "x"], ["b", "y"]], ["a maneuver"])
+    assert (fight["x"].foe, fight["y"].foe) == ("a", "b")
+
+
+def test_picking_a_foe_in_a_bout_joins_it():
+    fight = duel(*wardens("a", "b"), *RAIDERS).choose("a", "pick", target="x").choose("b", "pick", target="x")
+    assert bouts(fight.choose("y", "pick", target="b")) == [["a", "x", "b", "y"]]
+
+
+def test_he_must_pick_and_must_pick_a_foe():
+    fight = duel(*wardens("a", "b"), *RAIDERS)
+    assert "may hold back" in fight.refusal("a", "hold")
+    assert "on his own side" in fight.refusal("a", "pick", target="b")
+    assert 'no fighter has the id "z"' in fight.refusal("a", "pick", target="z")
+
+
+def test_each_bout_has_its_own_clock():
+    fight = two_bouts().wait("a", "b", "x", "y", "a", "b", "x", "y")
+    assert fight.asked == ["a press", "x press"]
+    fight.choose("a", "hold").choose("x", "hold", "gm lull 1, a lull 10, x lull 10").wait("a")
+    assert fight.attack("b", 16).latest(ev.AttackRolled).second == 3
+
+
+def test_a_foe_in_another_bout_is_reached_only_by_a_move():
+    fight = two_bouts()
+    assert "must Move to reach Y" in fight.refusal("a", "attack", target="y")
+    assert "already in his bout" in fight.refusal("a", "move", target="x")
+    fight.choose("a", "move", target="y")
+    assert (bouts(fight), fight["x"].bout) == ([["b", "y", "a"]], None)
+
+
+def test_a_fighter_whose_bout_is_over_spends_a_move_to_join_another():
+    fight = two_bouts().give("x", "dead")
+    assert "must Move to reach Y" in fight.refusal("a", "attack")
+    fight.choose("a", "move").wait("b", "y").attack("a", 16)
+    assert (bouts(fight), len(fight.all(ev.ClockSet))) == ([["b", "y", "a"]], 2)
+
+
+def test_a_move_to_a_foe_in_no_bout_starts_a_new_bout_on_2d():
+    fight = two_bouts().give("x", "dead").give("b", "dead").choose("a", "move", "gm exchange 12")
+    assert (fight.latest(ev.ExchangeBegan).bout, bouts(fight)) == (3, [["a", "y"]])
+
+
+def test_everyone_in_a_bout_is_in_reach_and_one_whose_foe_falls_turns_to_his_attacker():
+    fight = duel(*wardens("a", "b"), *RAIDERS, fighter("Z", "Raiders", 3))
+    fight.choose("a", "pick", target="x").choose("b", "pick", target="x")
+    fight.choose("y", "pick", target="b").choose("z", "pick", target="b")
+    fight.give("x", "dead")
+    assert (fight["a"].foe, fight["b"].foe) == ("y", "y")
+    assert fight.attack("a", 16, target="z")["a"].foe == "z"
+
+
+def test_with_no_attacker_he_turns_to_the_least_beset_foe():
+    fight = duel(*wardens("b", "a"), *RAIDERS, fighter("Z", "Raiders", 3))
+    fight.choose("b", "pick", target="x").choose("a", "pick", target="x")
+    fight.choose("y", "pick", target="b").choose("z", "pick", target="b").give("x", "dead")
+    assert (fight["b"].foe, fight["a"].foe) == ("y", "z")
+
+
+def test_the_stunned_pick_on_the_first_turn_they_can_act_and_strike_then():
+    fight = duel(*wardens("a"), *RAIDERS, surprise="Raiders", rolls="x freeze 1").choose(
+        "a", "pick", target="x"
+    )
+    assert fight["y"].bout is None
+    fight.wait("a").wait("a", then="x surprise 15, y surprise 9").attack("y", 16)
+    assert bouts(fight) == [["a", "x", "y"]]
+
+
+def test_one_who_collapses_as_he_leaves_a_pressed_exchange_joins_nothing():
+    fight = two_bouts().wait("a", "b", "x", "y", "a", "b", "x", "y").rule(rulings.Tire("a", 8))
+    fight.choose("a", "press").choose("x", "press", "gm exchange 4").choose("a", "move", target="y")
+    assert (fight.conditions("a"), bouts(fight), fight["y"].attackers) == ({"collapsed"}, [["b", "y"]], ["b"])
+
+
+def test_leaving_his_first_exchange_ends_his_opening_modifiers():
+    fight = two_bouts().give("a", "high-ground").give("x", "high-ground").choose("a", "move", target="y")
+    assert (fight.conditions("a"), fight.conditions("x")) == (set(), set())
+
+
+def test_a_newcomer_cannot_strike_into_a_lull_but_may_move_in():
+    fight = duel(*wardens("a"), RAIDERS[0], pacing=True, rolls="gm exchange 7").choose("a", "stall")
+    fight.choose("x", "stall", "gm lull 3, a lull 10, x lull 10").join(RAIDERS[1]).wait("a", "x")
+    assert "is in a lull" in fight.refusal("y", "attack")
+    assert bouts(fight.choose("y", "move")) == [["a", "x", "y"]]

@@ -1,0 +1,175 @@
+import pytest
+
+from passado_events import rulings
+from passado_events import types as ev
+from support.table import blade, brann, duel, orc
+
+SKILLED = dict.fromkeys(
+    ("Axe/Mace", "Two-Handed Axe/Mace", "Flail", "Polearm", "Lance", "Spear", "Shield"), 14
+)
+
+
+def armed(weapon, st, **more):
+    return duel(brann(st=st, weapons=[weapon], skills=SKILLED, **more), orc(hp=99))
+
+
+@pytest.mark.parametrize(
+    ("weapon", "st", "mode", "attack", "parry"),
+    [
+        ("broadsword", 10, 1, 0, 0),
+        ("hatchet", 11, 1, 1, 1),
+        ("axe", 16, 1, 1, 1),
+        ("axe", 17, 1, 0, 0),
+        ("morningstar", 12, 1, 1, 1),
+        ("maul", 14, 1, 1, 1),
+        ("glaive", 15, 1, 2, 0),
+        ("glaive", 15, 2, 1, 0),
+        ("glaive", 16, 1, 1, 0),
+        ("glaive", 16, 2, 0, 0),
+        ("glaive", 20, 1, 1, 0),
+        ("glaive", 21, 1, 0, 0),
+        ("halberd", 13, 2, 2, 0),
+        ("lance", 12, 1, 1, 0),
+    ],
+)
+def test_a_weapon_needs_its_readies_after_an_attack_or_parry_less_what_st_saves(
+    weapon, st, mode, attack, parry
+):
+    assert armed(weapon, st).attack("brann", 16, mode=mode)["brann"].readies[weapon] == attack
+    assert (
+        armed(weapon, st).wait("brann").attack("orc", 14).parry("brann", 8)["brann"].readies[weapon] == parry
+    )
+
+
+def test_an_unready_weapon_neither_strikes_nor_parries_until_every_ready_is_taken():
+    fight = armed("glaive", 11).attack("brann", 16).attack("orc", 14)
+    assert "glaive is not ready" in fight.refusal("brann", "parry")
+    fight.dodge("brann", 8)
+    for _ in range(2):
+        assert "no glaive ready" in fight.refusal("brann", "attack")
+        fight.choose("brann", "ready").wait("orc")
+    assert fight.attack("brann", 16).to_hit == (14, {})
+
+
+def test_a_feint_leaves_an_axe_ready():
+    assert armed("axe", 12).choose("brann", "feint", "feint 9, orc feint 9")["brann"].readies["axe"] == 0
+
+
+@pytest.mark.parametrize("condition", ["stunned", "surprised", "lying"])
+@pytest.mark.parametrize(
+    ("weapon", "st", "readies"), [("axe", 12, 1), ("glaive", 11, 1), ("axe", 17, 0), ("spear", 10, 0)]
+)
+def test_stun_or_a_fall_unreadies_an_unbalanced_weapon(condition, weapon, st, readies):
+    assert armed(weapon, st).wait("brann").give("brann", condition)["brann"].readies[weapon] == readies
+
+
+def test_a_fall_adds_nothing_to_a_weapon_already_unready():
+    assert armed("axe", 12).attack("brann", 16).give("brann", "lying")["brann"].readies["axe"] == 1
+
+
+def test_drawing_takes_one_turn_and_lets_fall_what_he_held_and_picking_up_takes_two():
+    fight = duel(brann(weapons=["broadsword", "dagger"]), orc())
+    assert "no dagger ready" in fight.refusal("brann", "attack", weapon="dagger")
+    fight.choose("brann", "ready", weapon="dagger").wait("orc").attack("brann", 12).wait("orc")
+    assert fight["brann"].grips == {"broadsword": "dropped", "dagger": "main"}
+    fight.choose("brann", "ready", weapon="broadsword").wait("orc")
+    assert "no broadsword ready" in fight.refusal("brann", "attack")
+    assert fight.choose("brann", "ready").wait("orc").attack("brann", 16).to_hit == (14, {})
+
+
+def test_a_main_gauche_starts_in_a_free_second_hand_and_is_dropped_for_a_two_handed_weapon():
+    weapons = ["rapier", "main-gauche", "quarterstaff"]
+    fight = duel(brann(weapons=weapons), orc(weapons=weapons, shield="buckler"))
+    assert (fight["brann"].off.name, fight["orc"].off) == ("main-gauche", None)
+    assert fight.choose("brann", "ready", weapon="quarterstaff")["brann"].grips == {
+        "rapier": "dropped", "main-gauche": "dropped", "quarterstaff": "main",
+    }  # fmt: skip
+
+
+@pytest.mark.parametrize(("shield", "damage"), [("small", 3), ("none", 4)])
+def test_a_spear_does_1_more_with_no_shield(shield, damage):
+    fight = armed("spear", 10, shield=shield).attack("brann", 10).take("orc", "brann damage 3")
+    assert fight.latest(ev.DamageRolled).damage == damage
+
+
+@pytest.mark.parametrize(
+    ("skills", "weapon", "base", "damage"),
+    [
+        ({}, "punch", 12, 2),
+        ({}, "kick", 10, 4),
+        ({"Brawling": 15}, "punch", 15, 3),
+        ({"Karate": 15}, "punch", 15, 5),
+        ({"Karate": 15}, "kick", 13, 7),
+        ({"Boxing": 15}, "punch", 15, 5),
+        ({"Boxing": 15}, "kick", 10, 4),
+    ],
+)
+def test_everyone_has_a_punch_and_a_kick(skills, weapon, base, damage):
+    fight = (
+        duel(brann(skills=skills), orc(hp=99))
+        .attack("brann", 10, weapon=weapon)
+        .take("orc", "brann damage 6")
+    )
+    assert (fight.to_hit, fight.injury("orc")) == ((base, {}), damage)
+
+
+def test_a_kick_that_misses_calls_for_dx_not_to_fall_and_needs_him_standing():
+    assert duel().attack("brann", 12, "balance 12", weapon="kick").conditions("brann") == set()
+    fight = duel().attack("brann", 12, "balance 13", weapon="kick").wait("orc")
+    assert fight.conditions("brann") == {"lying"}
+    assert "no kick ready" in fight.refusal("brann", "attack", weapon="kick")
+    assert duel().attack("brann", 11, weapon="kick").asked == ["orc defense"]
+
+
+def blocked(mode, shield, rolls, attack=14, armor=None, **settings):
+    fight = duel(
+        brann(weapons=[blade(mode)]), orc(shield=shield, skills={"Shield": 18}, armor=armor), **settings
+    )
+    return fight.attack("brann", attack).block("orc", 9, rolls)
+
+
+@pytest.mark.parametrize(("die", "hits"), [(2, 0), (3, 0), (4, 1), (6, 3)])
+def test_every_successful_block_damages_the_shield_past_its_dr_3(die, hits):
+    fight = blocked("1d cut", "medium", f"brann damage {die}")
+    assert (fight["orc"].shield_hits, fight.injury("orc"), fight.outcome) == (hits, 0, "defended")
+
+
+def test_a_glancing_attack_does_half_to_the_shield():
+    assert blocked("1d+5 cut", "medium", "brann damage 6", attack=15)["orc"].shield_hits == 2
+
+
+def test_nothing_is_rolled_for_a_force_shield_or_a_parry_or_with_shield_damage_off():
+    assert blocked("9d cut", "force", "").all(ev.DamageRolled) == []
+    assert blocked("9d cut", "small", "", shield_damage=False).all(ev.DamageRolled) == []
+    assert duel(brann(), orc(shield="small")).attack("brann", 14).parry("orc", 9).all(ev.DamageRolled) == []
+
+
+SHIELDS = [("improvised", 3, 10), ("buckler", 5, 20), ("small", 5, 30), ("medium", 7, 40), ("large", 9, 60)]
+
+
+@pytest.mark.parametrize("kind", ["cut", "cr"])
+@pytest.mark.parametrize(("shield", "pierced_by", "total"), SHIELDS)
+def test_one_blow_that_leaves_the_first_figure_ruins_a_shield(kind, shield, pierced_by, total):
+    assert blocked(f"1d+{pierced_by} {kind}", shield, "brann damage 2")["orc"].shield.kind == shield
+    fight = blocked(f"1d+{pierced_by} {kind}", shield, "brann damage 3")
+    assert (fight["orc"].shield, fight.injury("orc")) == (None, 0)
+
+
+@pytest.mark.parametrize(("shield", "pierced_by", "total"), SHIELDS)
+def test_a_shield_is_destroyed_past_its_total(shield, pierced_by, total):
+    fight = blocked("1d cut", shield, "brann damage 5")
+    for _ in range(total // 2 - 1):
+        fight.wait("orc").attack("brann", 14).block("orc", 9, "brann damage 5")
+    assert (fight["orc"].shield_hits, fight["orc"].shield.kind) == (total, shield)
+    assert fight.wait("orc").attack("brann", 14).block("orc", 9, "brann damage 4")["orc"].shield is None
+
+
+@pytest.mark.parametrize(("die", "armor", "injury"), [(3, None, 0), (5, None, 4), (5, {"dr": 1}, 2)])
+def test_an_impaling_blow_goes_through_to_the_torso(die, armor, injury):
+    fight = blocked("1d+5 imp", "small", f"brann damage {die}", armor=armor)
+    assert (fight.injury("orc"), fight["orc"].shield.kind) == (injury, "small")
+
+
+def test_a_blocked_hazard_damages_the_shield():
+    fight = duel(brann(), orc(shield="medium")).rule(rulings.Hazard(("orc",), dice=2))
+    assert fight.block("orc", 8, "gm damage 7")["orc"].shield_hits == 4
