@@ -278,10 +278,11 @@ def create(
     by_orders: bool = False,
     attachments: Mapping[str, bytes] | None = None,
     fight: str | None = None,
+    command: Command | None = None,
 ) -> Journal:
     dice = SealedDice(secrets.token_bytes(32)) if seed is None else SeededDice(seed_from(seed))
     inputs = opening(encounter, fight or new_id(), dice.scheme(), by_orders=by_orders, phrases=phrases)
-    journal = Journal.create(store, dice.seed, inputs, attachments)
+    journal = Journal.create(store, dice.seed, inputs, attachments, command)
     if by_orders and seed is None:
         journal.submit(
             lambda state: [orders.answer(state, begin, "gm") for begin in state.questions.values()]

@@ -41,6 +41,7 @@ class Journal:
         seed: bytes,
         inputs: Iterable[ev.Input],
         attachments: Mapping[str, bytes] | None = None,
+        command: Command | None = None,
     ) -> Self:
         opened, *others = inputs
         assert isinstance(opened, ev.FightOpened)
@@ -49,7 +50,7 @@ class Journal:
             decide(state, command, dice)
         orders.play_automatic(state, dice)
         records = seal(state.log.events, seed=seed, seq=0, previous=GENESIS, at=now())
-        store.create(opened.fight, opened.title, seed, records, attachments=attachments)
+        store.create(opened.fight, opened.title, seed, records, command=command, attachments=attachments)
         return cls(store, state, seed, records[-1])
 
     @classmethod
