@@ -31,10 +31,14 @@ def using(store: StoreLike) -> Iterator[Store]:
             connected.close()
 
 
+def names_a_file(name: str) -> bool:
+    return os.path.exists(name) or "." in name or os.sep in name
+
+
 def read_log(source: str | Path, *, store: StoreLike = None) -> Log:
     """A log file, or a stored fight by its id or a unique prefix."""
     name = str(source)
-    if isinstance(source, Path) or os.path.exists(name) or "." in name or os.sep in name:
+    if isinstance(source, Path) or names_a_file(name):
         file = logfile.read_log(source)
         return Log(file.records, file.damage)
     with using(store) as connected:
