@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
+from passado.simulation.fighting import winner_of
 from passado_core import orders
 from passado_core.decide import decide
 from passado_core.dice import Throw, faces
@@ -90,7 +91,7 @@ def play_out(moment: Moment, number: int) -> State:
 
 def winners(batch: tuple[Moment, range]) -> list[str | None]:
     moment, numbers = batch
-    return [(ended := play_out(moment, number).ended) and ended.winner for number in numbers]
+    return [winner_of(play_out(moment, number)) for number in numbers]
 
 
 def _hand_to_orders(state: State) -> None:

@@ -1,0 +1,93 @@
+"""The moments at which a house rule made a difference, read from a fight's events."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+from passado_core.rules import defense, rolls
+from passado_events import types as ev
+from passado_events.sheet import Options
+from passado_projections.state import State
+
+
+class HouseRule(NamedTuple):
+    moment: str
+    is_played: Callable[[Options], bool]
+
+
+def _by_margin(options: Options) -> bool:
+    return options.defense == "margin"
+
+
+def _is_paced(options: Options) -> bool:
+    return options.pacing and options.time_dilation in (1, "auto")
+
+
+HOUSE_RULES = {
+    "margin": HouseRule("A defense made its roll, but not by the attacker's margin", _by_margin),
+    "wounded": HouseRule("A fresh wound spoiled a defense", _by_margin),
+    "encumbrance": HouseRule("Encumbrance spoiled a defense", _by_margin),
+    "shield-damage": HouseRule("A shield was ruined", lambda options: options.shield_damage),
+    "glancing": HouseRule("A blow glanced", lambda options: options.glancing),
+    "bypass": HouseRule("A blow found a gap in armor", lambda options: options.bypass),
+    "size": HouseRule("The target's size turned an attack roll", lambda options: options.size),
+    "maneuvers": HouseRule("A blow was a Cautious or Committed Attack", lambda options: options.maneuvers),
+    "surveying": HouseRule(
+        "A failed Tactics roll left a fighter surveying", lambda options: options.engagement
+    ),
+    "nerve": HouseRule("A fighter lost his nerve at the opening", lambda options: options.engagement),
+    "tactics": HouseRule("The Tactics roll turned an attack or defense", lambda options: options.engagement),
+    "lull": HouseRule("A lull came", _is_paced),
+    "lull-edge": HouseRule("A lull's edge turned an attack or defense", _is_paced),
+    "press": HouseRule("A press kept a lull away", _is_paced),
+    "stall": HouseRule("A stall cut an exchange short", _is_paced),
+    "dilation": HouseRule("A long turn spoiled a defense", lambda options: options.time_dilation != 1),
+}
+
+# A modifier's id, and the house rule that gets the credit when the roll would have gone otherwise without it.
+_CREDIT = {
+    **{rule: rule for rule in ("wounded", "encumbrance", "size", "lull-edge", "dilation")},
+    **dict.fromkeys(("tactics-critical", "high-ground", "rushed"), "tactics"),
+}
+
+
+def moments(state: State) -> list[str]:
+    """A rule's name for each time that it mattered."""
+    found: list[str] = []
+    for event in [event for event in state.log.events if type(event) in _READERS]:
+        found += _READERS[type(event)](event, state.options)
+    return found
+
+
+def _attack(event: ev.AttackRolled, options: Options) -> Iterator[str]:
+    roll = event.roll
+    if event.maneuver.startswith(("cautious", "committed")):
+        yield "maneuvers"
+    for modifier in roll.modifiers or ():
+        without = (roll.target or 0) - modifier.value
+        if modifier.rule in _CREDIT and rolls.succeeds(roll.total, without) != roll.succeeded:
+            yield _CREDIT[modifier.rule]
+
+
+def _defense(event: ev.DefenseRolled, options: Options) -> Iterator[str]:
+    roll = event.roll
+    if event.result != "defended" and roll.succeeded:
+        yield "margin"
+    for modifier in roll.modifiers or ():
+        if modifier.rule in _CREDIT:
+            without = (roll.target or 0) - modifier.value
+            if defense.judge(roll.total, without, event.to_beat, glancing=options.glancing) != event.result:
+                yield _CREDIT[modifier.rule]
+
+
+_AT_THE_OPENING = {"failure": ("surveying",), "critical_failure": ("nerve",)}
+_READERS: dict[type[ev.Event], Callable[[Any, Options], Iterator[str] | tuple[str, ...]]] = {
+    ev.AttackRolled: _attack,
+    ev.DefenseRolled: _defense,
+    ev.BlowEnded: lambda event, _: ("glancing",) if event.outcome.endswith("glancing") else (),
+    ev.ArmorRolled: lambda event, _: ("bypass",) if event.result != "whole" else (),
+    ev.ShieldChanged: lambda event, _: ("shield-damage",) if event.shield is None else (),
+    ev.TacticsRolled: lambda event, _: _AT_THE_OPENING.get(event.roll.outcome, ()),
+    ev.LullBegan: lambda event, _: ("lull",),
+    ev.PressResolved: lambda event, _: ("press",) if event.success else (),
+    ev.StallResolved: lambda event, _: ("stall",) if event.success else (),
+}

@@ -1,0 +1,191 @@
+"""What a tally comes to: chances with their intervals, lengths, and fights worth opening."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import accumulate, groupby
+
+from msgspec import Struct
+
+from passado.simulation import intervals
+from passado.simulation.fighting import seed_of
+from passado.simulation.house_rules import HOUSE_RULES
+from passado.simulation.intervals import Estimate
+from passado.simulation.tally import Fact, Shape, Tally
+from passado.simulation.varying import Variant
+from passado_core.encounter import Encounter, Entrant
+from passado_events.text import listed
+from passado_projections.wording import option_label, spaced
+
+
+class Chance(Estimate, frozen=True, omit_defaults=True):
+    """From 0 to 1. `change` is from the first variant, on the same seeds."""
+
+    change: Estimate | None = None
+
+
+class Side(Struct, frozen=True):
+    side: str
+    wins: Chance
+    any_dead: Chance
+
+
+class Fates(Struct, frozen=True):
+    id: str
+    name: str
+    side: str
+    dead: Chance
+    knocked_out: Chance
+    routed: Chance
+    standing: Chance
+
+
+class Seconds(Struct, frozen=True, omit_defaults=True):
+    mean: Estimate
+    median: int
+    usual: tuple[int, int]  # a tenth of the fights are shorter, and a tenth longer
+    counts: list[tuple[int, int]]  # each length, and how many fights had it
+    change: Estimate | None = None
+
+
+class RuleUse(Struct, frozen=True):
+    rule: str
+    moment: str
+    fights: Chance  # that it happens at least once
+    per_fight: float
+
+
+class Assumed(Struct, frozen=True):
+    fighters: list[str]
+    who: str
+    orders: str
+
+
+class Seeds(Struct, frozen=True):
+    typical: str
+    best: str
+    worst: str
+
+
+class Summary(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    variant: str = ""
+    fights: int
+    wins: dict[str, int]
+    draws: int
+    events: int
+    sides: list[Side]
+    drawn: Chance
+    fighters: list[Fates]
+    seconds: Seconds
+    house_rules: list[RuleUse]
+    orders: list[Assumed]
+    seeds: Seeds
+
+
+def summarize(variant: Variant, tally: Tally, seed: str, against: Variant | None = None) -> Summary:
+    encounter, fights = variant.encounter, tally.fights
+    sides = dict.fromkeys(entrant.side for entrant in encounter.fighters)
+    in_both = {entrant.id for entrant in against.encounter.fighters} if against else set()
+
+    def chance(fact: Fact, compared: bool = against is not None) -> Chance:
+        share = intervals.share(tally.facts[fact], fights)
+        change = intervals.paired_change(tally.gained[fact], tally.lost[fact], fights) if compared else None
+        return Chance(share.value, share.low, share.high, change)
+
+    def fates(one: Entrant) -> Fates:
+        compared = one.id in in_both
+        return Fates(
+            one.id,
+            one.sheet.name,
+            one.side,
+            dead=chance(("dead", one.id), compared),
+            knocked_out=chance(("knocked_out", one.id), compared),
+            routed=chance(("routed", one.id), compared),
+            standing=chance(("standing", one.id), compared),
+        )
+
+    (_, worst), (_, best) = tally.extremes
+    return Summary(
+        variant=variant.label,
+        fights=fights,
+        wins={side: tally.facts["won", side] for side in sides},
+        draws=tally.facts["won", None],
+        events=tally.events,
+        sides=[Side(side, chance(("won", side)), chance(("bereaved", side))) for side in sides],
+        drawn=chance(("won", None)),
+        fighters=[fates(entrant) for entrant in encounter.fighters],
+        seconds=_seconds(tally, against is not None),
+        house_rules=[
+            RuleUse(name, rule.moment, chance(("mattered", name)), tally.moments[name] / fights)
+            for name, rule in HOUSE_RULES.items()
+            if rule.is_played(encounter.options)
+        ],
+        orders=list(_assumed(encounter)),
+        seeds=Seeds(*(seed_of(seed, number) for number in (_typical(tally), best, worst))),
+    )
+
+
+def _seconds(tally: Tally, compared: bool) -> Seconds:
+    counts = _by(tally.shapes, "seconds")
+    total, squares = (sum(seconds**power * count for seconds, count in counts.items()) for power in (1, 2))
+    return Seconds(
+        mean=intervals.mean(total, squares, tally.fights),
+        median=_quantile(counts, 0.5),
+        usual=(_quantile(counts, 0.1), _quantile(counts, 0.9)),
+        counts=sorted(counts.items()),
+        change=intervals.mean(tally.longer, tally.longer_squared, tally.fights) if compared else None,
+    )
+
+
+def _typical(tally: Tally) -> int:
+    """It has the commonest winner; of those fights, the median losses; and of those, the median length."""
+    winners = dict.fromkeys(shape.winner for shape in sorted(tally.first, key=tally.first.__getitem__))
+    winner = max(winners, key=lambda side: tally.facts["won", side])
+    shapes = {shape: count for shape, count in tally.shapes.items() if shape.winner == winner}
+    standing = _quantile(_by(shapes, "standing"), 0.5)
+    shapes = {shape: count for shape, count in shapes.items() if shape.standing == standing}
+    return tally.first[Shape(winner, standing, _quantile(_by(shapes, "seconds"), 0.5))]
+
+
+def _by(shapes: dict[Shape, int], measure: str) -> Counter[int]:
+    counts: Counter[int] = Counter()
+    for shape, count in shapes.items():
+        counts[getattr(shape, measure)] += count
+    return counts
+
+
+def _quantile(counts: Counter[int], share: float) -> int:
+    values = sorted(counts)
+    reached = accumulate(counts[value] for value in values)
+    wanted = share * counts.total()
+    return next(value for value, so_far in zip(values, reached, strict=True) if so_far >= wanted)
+
+
+def _assumed(encounter: Encounter) -> Iterator[Assumed]:
+    names = {entrant.id: entrant.sheet.name for entrant in encounter.fighters}
+    for (_, orders), group in groupby(encounter.fighters, lambda entrant: (entrant.side, entrant.orders)):
+        ids = [entrant.id for entrant in group]
+        told = [
+            orders.maneuver and option_label("maneuver", orders.maneuver),
+            orders.target and f"goes for {names[orders.target]}",
+            orders.location and _aim(orders.location),
+            orders.defense and f"defends by {', else '.join(orders.defense)}",
+            orders.press and _habit("presses", orders.press),
+            orders.stall and _habit("stalls", orders.stall),
+        ]
+        yield Assumed(ids, _who([names[id] for id in ids]), "; ".join(filter(None, told)) or "no orders")
+
+
+def _aim(location: str) -> str:
+    return "strikes at random" if location == "random" else f"aims at the {spaced(location)}"
+
+
+def _habit(verb: str, when: str) -> str:
+    return f"{when} {verb}" if when in ("always", "never") else f"{verb} {when}"
+
+
+def _who(names: list[str]) -> str:
+    """Such as "Brann and Orc 1 to 5"."""
+    runs = [list(run) for _, run in groupby(names, lambda name: name.rstrip("0123456789"))]
+    return listed(
+        name for run in runs for name in (run if len(run) < 3 else [f"{run[0]} to {run[-1].split()[-1]}"])
+    )

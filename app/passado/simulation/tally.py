@@ -1,0 +1,133 @@
+"""Counting fights. A tally holds whole numbers only, so any split into batches adds up alike."""
+
+from collections import Counter
+from typing import Literal, NamedTuple
+
+from msgspec import Struct, field
+
+from passado.simulation import house_rules
+from passado.simulation.fighting import fight, seed_of, winner_of
+from passado_core.encounter import Encounter
+from passado_core.rules.turns import elapsed
+from passado_projections.state import Fighter, State
+
+Fate = Literal["dead", "knocked_out", "routed", "standing"]
+Fact = tuple[Literal["won", "bereaved", "mattered", Fate], str | None]
+"""Something true of a fight, and the side, house rule or fighter that it is true of. Nobody wins a draw."""
+
+
+class Outcome(NamedTuple):
+    """How a fight went for the party."""
+
+    result: int  # 1 won, 0 drawn, -1 lost
+    alive: int
+    standing: int
+    hp: int
+
+
+class Shape(NamedTuple):
+    winner: str | None
+    standing: int  # of the party
+    seconds: int
+
+
+class Tally(Struct):
+    """Its size depends on the encounter, and not on the number of fights."""
+
+    fights: int = 0
+    events: int = 0
+    facts: Counter[Fact] = field(default_factory=Counter)
+    moments: Counter[str] = field(default_factory=Counter)
+    shapes: Counter[Shape] = field(default_factory=Counter)
+    first: dict[Shape, int] = {}  # the first fight of each shape
+    extremes: list[tuple[Outcome, int]] = []  # the worst and the best fight
+
+    # Against the same fight of the first variant.
+    gained: Counter[Fact] = field(default_factory=Counter)
+    lost: Counter[Fact] = field(default_factory=Counter)
+    longer: int = 0
+    longer_squared: int = 0
+
+    def __add__(self, later: "Tally") -> "Tally":
+        return Tally(
+            fights=self.fights + later.fights,
+            events=self.events + later.events,
+            facts=self.facts + later.facts,
+            moments=self.moments + later.moments,
+            shapes=self.shapes + later.shapes,
+            first=later.first | self.first,
+            extremes=_extremes(self.extremes + later.extremes),
+            gained=self.gained + later.gained,
+            lost=self.lost + later.lost,
+            longer=self.longer + later.longer,
+            longer_squared=self.longer_squared + later.longer_squared,
+        )
+
+
+class Batch(NamedTuple):
+    variants: tuple[Encounter, ...]
+    party: str
+    seed: str
+    numbers: range
+
+
+def party_of(encounter: Encounter) -> str:
+    """The side for which a fight is best or worst: the first player's, or else the first listed."""
+    return min(encounter.fighters, key=lambda entrant: entrant.run_by != "player").side
+
+
+def tally_batch(batch: Batch) -> list[Tally]:
+    """One tally for each variant."""
+    tallies = [Tally() for _ in batch.variants]
+    for number in batch.numbers:
+        usual: tuple[set[Fact], int] | None = None
+        for encounter, tally in zip(batch.variants, tallies, strict=True):
+            state = fight(encounter, seed_of(batch.seed, number))
+            facts, seconds = _count(tally, state, batch.party, number), elapsed(state)
+            if usual is None:
+                usual = facts, seconds
+                continue
+            tally.gained.update(facts - usual[0])
+            tally.lost.update(usual[0] - facts)
+            tally.longer += seconds - usual[1]
+            tally.longer_squared += (seconds - usual[1]) ** 2
+    return tallies
+
+
+def _count(tally: Tally, state: State, party: str, number: int) -> set[Fact]:
+    winner, moments = winner_of(state), house_rules.moments(state)
+    facts: set[Fact] = {("won", winner), *(("mattered", rule) for rule in set(moments))}
+    alive = standing = hp = 0
+    for fighter in state.fighters.values():
+        fate = fate_of(fighter)
+        facts.add((fate, fighter.id))
+        if fate == "dead":
+            facts.add(("bereaved", fighter.side))
+        if fighter.side == party:
+            alive += fate != "dead"
+            standing += fate == "standing"
+            hp += fighter.hp
+    shape = Shape(winner, standing, elapsed(state))
+    outcome = Outcome(0 if winner is None else 1 if winner == party else -1, alive, standing, hp)
+    tally.fights += 1
+    tally.events += state.seq
+    tally.facts.update(facts)
+    tally.moments.update(moments)
+    tally.shapes[shape] += 1
+    tally.first.setdefault(shape, number)
+    tally.extremes = _extremes([*tally.extremes, (outcome, number)])
+    return facts
+
+
+def fate_of(fighter: Fighter) -> Fate:
+    """The worst that befell him. To collapse is to be knocked out; to flee, yield or freeze is to rout."""
+    if not fighter.out:
+        return "standing"
+    if "dead" in fighter.conditions:
+        return "dead"
+    return "routed" if fighter.conditions.keys().isdisjoint(("unconscious", "collapsed")) else "knocked_out"
+
+
+def _extremes(fights: list[tuple[Outcome, int]]) -> list[tuple[Outcome, int]]:
+    """Of equals, the earliest."""
+    return [min(fights), max(fights, key=lambda one: (one[0], -one[1]))] if fights else []
