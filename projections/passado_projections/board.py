@@ -11,6 +11,7 @@ from passado_events import rulings
 from passado_events import types as ev
 from passado_events.conditions import OUT, Condition
 from passado_events.sheet import Orders, RunBy, Sheet
+from passado_projections import wording
 
 
 class FighterState(Struct, kw_only=True):
@@ -221,6 +222,17 @@ def _change(fighter: FighterState, hp: int = 0, fatigue: int = 0) -> None:
     if fighter.hp is not None and fighter.fatigue is not None:
         fighter.hp += hp
         fighter.fatigue += fatigue
+
+
+def plight(fighter: FighterState) -> str:
+    """How he stands, in a few words."""
+    if "dead" in fighter.conditions:
+        return "dead"
+    lasting = [name for name in fighter.conditions if not fighter.out or wording.outlasts_the_fight(name)]
+    notes = [wording.condition(name) for name in lasting]
+    if not fighter.out:
+        notes += [f"{weapon} unready" for weapon in fighter.unready]
+    return ", ".join(notes) or "standing"
 
 
 def board_after(events: Iterable[ev.Event | None]) -> Board:

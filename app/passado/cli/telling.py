@@ -6,8 +6,7 @@ import textwrap
 
 from passado.cli import terminal
 from passado_events.text import printable
-from passado_projections import wording
-from passado_projections.board import Board, BoutState, FighterState
+from passado_projections.board import Board, BoutState, FighterState, plight
 from passado_projections.story import Story
 
 
@@ -42,7 +41,7 @@ def show_board(board: Board) -> None:
     bouts = bool(board.bouts) and len(board.fighters) > 2
     headers = ["Fighter", "Side", ">Hit points", ">Fatigue", *(["Bout"] if bouts else []), "State"]
     rows = [
-        [one.name, one.side, _hit_points(one), _fatigue(one), *([one.bout] if bouts else []), _state(one)]
+        [one.name, one.side, _hit_points(one), _fatigue(one), *([one.bout] if bouts else []), plight(one)]
         for one in board.fighters
     ]
     terminal.console().print(terminal.table(headers, rows))
@@ -56,16 +55,6 @@ def _hit_points(fighter: FighterState) -> str:
 
 def _fatigue(fighter: FighterState) -> str | None:
     return None if fighter.fatigue is None else f"{fighter.fatigue}/{fighter.full_fatigue}"
-
-
-def _state(fighter: FighterState) -> str:
-    if "dead" in fighter.conditions:
-        return "dead"
-    lasting = [name for name in fighter.conditions if not fighter.out or wording.outlasts_the_fight(name)]
-    notes = [wording.condition(name) for name in lasting]
-    if not fighter.out:
-        notes += [f"{weapon} unready" for weapon in fighter.unready]
-    return ", ".join(notes) or "standing"
 
 
 def clock(board: Board, bout: BoutState) -> str:

@@ -1,0 +1,162 @@
+"""`explain`: the whole blow around an event, worked out from one reader's copy of the log alone."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from passado_events import types as ev
+from passado_events.rolls import Modifier, Roll
+from passado_replay.explain import passages, results, working
+from passado_replay.explain.causes import Causes
+from passado_replay.explain.glossary import meaning
+from passado_replay.explain.history import Attack, History
+from passado_replay.explain.model import Cause, Explanation, Reason, Step, Sum, Target
+from passado_replay.explain.proof import Prover
+from passado_replay.log import Log, making_sense
+
+__all__ = ["Explainer", "Explanation", "Step", "explain"]
+
+# Too small for the story, yet part of the working.
+_WORTH_A_STEP = (
+    ev.ChoiceMade | ev.DiceEntered | ev.Rolled | ev.DamageRolled | ev.InjuryTaken | ev.ConditionGained
+    | ev.ShieldChanged | ev.ShieldStruck | ev.CheckSkipped | None
+)  # fmt: skip
+_CONTESTS = {"lull": "The lull's contest", "press": "A press", "stall": "A stall", "feint": "A feint"}
+
+
+def explain(log: Log, seq: int) -> Explanation:
+    return Explainer(log).explain(seq)
+
+
+class Explainer:
+    """Reads a log once, to explain many of its events."""
+
+    def __init__(self, log: Log) -> None:
+        self._log = log
+        with making_sense():
+            self.history = History(log.events)
+            self.passages = passages.cut(self.history)
+            self._prover = Prover(self.history)
+
+    def explain(self, seq: int) -> Explanation:
+        self._log.up_to(seq)  # refuses a seq outside the log
+        passage = self.passages[seq]
+        steps = tuple(self.step(at) for at in passage if at == seq or self.is_telling(at))
+        return Explanation(
+            fight=self._log.fight,
+            seq=seq,
+            second=self.history.sentences[seq - 1].second,
+            title=self._title(seq, passage),
+            steps=steps,
+            notes=tuple(self._notes(seq, steps)),
+        )
+
+    def is_telling(self, seq: int) -> bool:
+        """Whether it earns a step in an explanation of some other event."""
+        history = self.history
+        return history.sentences[seq - 1].role != "minor" or isinstance(history[seq], _WORTH_A_STEP)
+
+    def step(self, seq: int) -> Step:
+        with making_sense():
+            return self._step(seq)
+
+    def _step(self, seq: int) -> Step:
+        history = self.history
+        event = history[seq]
+        roll: Roll | None = getattr(event, "roll", None)
+        judge = results.judge_of(history, seq, self.passages[seq])
+        sums: Iterable[Sum] = ()
+        dice = 1 if isinstance(event, ev.ArmorRolled) else 3
+        if isinstance(event, ev.DamageRolled):
+            dice, total = event.dice, roll.total if roll else 6 * event.dice
+            sums = working.rolled(event, self._reasons(seq, event.bonuses, judge, total))
+        elif isinstance(event, ev.DamageApplied):
+            sums = working.applied(event)
+        elif isinstance(event, ev.FreeRolled) and event.adds:
+            (added,) = self._reasons(seq, event.adds, None, 0)
+            total = event.roll.total
+            sums = [
+                Sum(f"{event.dice}d rolled", total),
+                Sum(f"{added.value:+} gm", total + added.value, added),
+            ]
+        bands = results.bands(judge, dice, roll.total) if judge and roll else ()
+        return Step(
+            seq=seq,
+            type=str(event.__struct_config__.tag) if event else None,
+            text=history.text(seq),
+            undone_by=history.undone_by.get(seq),
+            target=self._target(seq, event, roll, judge) if event and roll else None,
+            dice=self._prover.prove(seq, roll) if roll else None,
+            working=tuple(sums),
+            bands=bands,
+            otherwise=results.otherwise(bands),
+        )
+
+    def _target(self, seq: int, event: ev.Event, roll: Roll, judge: results.Judge | None) -> Target | None:
+        if roll.base is None or roll.target is None:
+            return None
+        source, causes = working.base_of(self.history, seq, event, roll.base)
+        return Target(
+            base=roll.base,
+            source=source,
+            causes=self._causes(causes),
+            modifiers=self._reasons(seq, roll.modifiers or (), judge, roll.total),
+            target=roll.target,
+            to_beat=event.to_beat if isinstance(event, ev.DefenseRolled) else 0,
+        )
+
+    def _reasons(
+        self, seq: int, modifiers: Sequence[Modifier], judge: results.Judge | None, total: int
+    ) -> tuple[Reason, ...]:
+        event, reasons = self.history[seq], []
+        for modifier, causes in zip(modifiers, Causes(self.history, seq).of(modifiers), strict=True):
+            origin, sentence = meaning(
+                modifier.rule,
+                check=isinstance(event, ev.CheckRolled),
+                classic=self.history.opened.options.defense == "classic",
+                shot=isinstance(event, ev.AttackRolled) and event.range is not None,
+            )
+            without = judge(total, -modifier.value) if judge else None
+            reasons.append(
+                Reason(
+                    rule=modifier.rule,
+                    value=modifier.value,
+                    origin=origin,
+                    sentence=sentence,
+                    causes=self._causes(causes),
+                    without=without if judge and without != judge(total, 0) else None,
+                )
+            )
+        return tuple(reasons)
+
+    def _causes(self, seqs: Iterable[int]) -> tuple[Cause, ...]:
+        return tuple(Cause(seq, self._as_cause(seq)) for seq in seqs)
+
+    def _as_cause(self, seq: int) -> str:
+        event = self.history[seq]
+        if isinstance(event, ev.FighterJoined):
+            return f"The sheet of {event.sheet.name}."
+        return "The rules that the fight opened with." if seq == 1 else self.history.text(seq)
+
+    def _title(self, seq: int, passage: Sequence[int]) -> str:
+        history = self.history
+        events = [history[at] for at in passage]
+        for event in events:
+            if isinstance(event, Attack):
+                return f"{history.name(event.fighter)}'s blow at {history.name(event.target)}"
+        for event in events:
+            if isinstance(event, ev.ContestRolled):
+                return _CONTESTS[event.contest]
+            if isinstance(event, ev.RulingMade | ev.UndoMade):
+                return "A ruling" if isinstance(event, ev.RulingMade) else "An undo"
+            if isinstance(event, ev.TurnBegan | ev.ChoiceMade) and event.second and event.fighter:
+                return f"{history.name(event.fighter)}'s turn"
+        return "The course of the fight" if history.sentences[seq - 1].second else "Before the first blow"
+
+    def _notes(self, seq: int, steps: Sequence[Step]) -> Iterator[str]:
+        if undo := self.history.undone_by.get(seq):
+            yield f"Event {seq} was undone at #{undo}. It stays in the log, and no longer counts."
+        if self.history[seq] is None:
+            yield f"Record {seq} is hidden from this reader until the fight closes."
+        elif any(step.type is None for step in steps):
+            yield "Some of this is hidden from this reader until the fight closes."
+        if self.history.blows[-1] and self.history.blows[-1][0] in self.passages[seq]:
+            yield "The log stops before this blow is settled."

@@ -1,0 +1,88 @@
+"""One reader's log, indexed so that any event can look back on the fight as it then stood."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TypeVar, cast
+
+from passado_core.rules import fighters
+from passado_events import types as ev
+from passado_projections.state import Fighter
+from passado_projections.story import Narrator, Sentence
+
+_Event = TypeVar("_Event", bound=ev.Event)
+Attack = ev.AttackRolled | ev.AttackAnnounced
+
+
+class History:
+    def __init__(self, events: Sequence[ev.Event | None]) -> None:
+        self.events = events
+        self.opened = cast(ev.FightOpened, events[0])
+        self.sentences: list[Sentence] = []
+        self.undone_by: dict[int, int] = {}
+        self.blows: list[tuple[int, ...]] = [()]  # after each seq, the seqs that began the blows under way
+        self.reeled: set[int] = set()  # the seqs that set a fighter reeling
+        self._index: dict[tuple[type[ev.Event], str | None], list[int]] = defaultdict(list)
+        self._narrator = Narrator()
+        self._names: dict[str, str] = {}
+        for seq, event in enumerate(events, start=1):
+            self._read(seq, event)
+
+    def _read(self, seq: int, event: ev.Event | None) -> None:
+        who: str | None = getattr(event, "fighter", None)
+        was_reeling = self._is_reeling(who)
+        self.sentences.append(self._narrator.tell(event))
+        self.blows.append(self._blows_after(seq, event))
+        if event is None:
+            return
+        self._index[type(event), None].append(seq)
+        if who is not None:
+            self._index[type(event), who].append(seq)
+            self._names[who] = self._narrator.name(who)
+            if not was_reeling and self._is_reeling(who):
+                self.reeled.add(seq)
+        if isinstance(event, ev.UndoMade):
+            for earlier in range(max(event.to_seq, 1) + 1, seq):
+                self.undone_by.setdefault(earlier, seq)
+
+    def _is_reeling(self, who: str | None) -> bool:
+        known = self._narrator.fighters.get(who or "")
+        # The board's fighter has the two figures that the rule reads.
+        return known is not None and known.hp is not None and fighters.is_reeling(cast(Fighter, known))
+
+    def _blows_after(self, seq: int, event: ev.Event | None) -> tuple[int, ...]:
+        blows = self.blows[-1]
+        if isinstance(event, ev.UndoMade):
+            return self.blows[event.to_seq]
+        if isinstance(event, ev.BlowFell) or (
+            isinstance(event, Attack) and event.result != "miss" and not self.is_echo(seq)
+        ):
+            return (*blows, seq)
+        return blows[:-1] if isinstance(event, ev.BlowEnded) else blows
+
+    def __getitem__(self, seq: int) -> ev.Event | None:
+        return self.events[seq - 1] if 1 <= seq <= len(self.events) else None
+
+    def is_echo(self, seq: int) -> bool:
+        """Whether this only announces a roll that the reader has just seen."""
+        return isinstance(self[seq], ev.AttackAnnounced | ev.DefenseAnnounced) and self[seq - 1] is not None
+
+    def name(self, fighter: str | None) -> str:
+        return "the GM" if fighter is None else self._names.get(fighter, fighter)
+
+    def text(self, seq: int) -> str:
+        return self.sentences[seq - 1].text
+
+    def before(
+        self, seq: int, kind: type[_Event], fighter: str | None = None
+    ) -> Iterator[tuple[int, _Event]]:
+        """Events of that kind which still stood at `seq`, latest first."""
+        found = self._index.get((kind, fighter), [])
+        for place in range(bisect_left(found, seq) - 1, -1, -1):
+            earlier = found[place]
+            if self.undone_by.get(earlier, seq + 1) > seq:
+                yield earlier, cast(_Event, self.events[earlier - 1])
+
+    def joined(self, seq: int, fighter: str | None) -> tuple[int, ev.FighterJoined] | None:
+        """His sheet, if this reader may see it."""
+        return next(self.before(seq, ev.FighterJoined, fighter), None) if fighter else None

@@ -1,0 +1,161 @@
+"""What each total would have come to, as the rules themselves judge it."""
+
+from collections.abc import Callable, Sequence
+from itertools import groupby
+from typing import NamedTuple, cast
+
+from passado_core.dice import Throw
+from passado_core.rules import attack, damage, defense, locations, rolls
+from passado_core.table import Table
+from passado_events import types as ev
+from passado_events.sheet import Mode
+from passado_projections.wording import spaced
+from passado_replay.explain.causes import is_feinting
+from passado_replay.explain.history import History
+from passado_replay.explain.model import Band
+
+Judge = Callable[[int, int], str]
+"""The result, in words, of a total and a shift: what is added to the target, or to the damage."""
+
+MOST_DICE = 6  # past this, a list of every result helps nobody
+_ATTACKS = {"critical": "a critical hit", "hit": "a hit", "glancing": "a glancing blow", "miss": "a miss"}
+_DEFENSES = {"defended": "a full defense", "glancing": "a glancing blow", "failed": "a failed defense"}
+
+
+def judge_of(history: History, seq: int, passage: Sequence[int]) -> Judge | None:
+    event = history[seq]
+    match event:
+        case ev.AttackRolled():
+            return _attack(history, seq, event)
+        case ev.DefenseRolled(roll=roll, to_beat=to_beat):
+            target, glancing = roll.target or 0, history.opened.options.glancing
+            return lambda total, shift: _DEFENSES[
+                defense.judge(total, target + shift, to_beat, glancing=glancing)
+            ]
+        case ev.DamageRolled():
+            return _damage(history, seq, event)
+        case ev.LocationRolled():
+            return lambda total, _: f"a blow to the {spaced(locations.rolled(total))}"
+        case ev.ArmorRolled(within=within):
+            return lambda total, _: "a gap found" if total <= within else "no gap"
+        case ev.ContestRolled() if contest := _contest(history, seq, event, passage):
+            return contest
+        case ev.Rolled(roll=roll) if roll.target is not None:
+            needed = roll.target
+            if isinstance(event, ev.TacticsRolled | ev.FreeRolled):
+                return lambda total, shift: f"a {rolls.judge(total, needed + shift).replace('_', ' ')}"
+            return lambda total, shift: "a success" if rolls.succeeds(total, needed + shift) else "a failure"
+    return None
+
+
+def _attack(history: History, seq: int, event: ev.AttackRolled) -> Judge | None:
+    joined = history.joined(seq, event.fighter)
+    if joined is None:
+        return None
+    weapon = next(one for one in joined[1].sheet.weapons if one.name == event.weapon)
+    strays = locations.strays_to_torso(event.location, weapon.modes[event.mode - 1])
+
+    def judge(total: int, shift: int) -> str:
+        target = (event.roll.target or 0) + shift
+        if rolls.judge(total, target) == "critical_failure":
+            return "a critical miss"
+        result = attack.judge(total, target, glancing=history.opened.options.glancing, strays=strays)
+        strayed = result == "hit" and not rolls.succeeds(total, target)
+        return "a hit to the torso instead" if strayed else _ATTACKS[result]
+
+    return judge
+
+
+class _Showing(NamedTuple):
+    """A table whose dice show one total."""
+
+    total: int
+
+    def throw(self, *_: object) -> Throw:
+        return Throw("entered", self.total, None, None, None)
+
+
+def _margin(total: int, target: int) -> int:
+    needed = rolls.Attempt(None, "", target, (), target)
+    return rolls.make(cast(Table, _Showing(total)), None, "", needed).margin or 0
+
+
+def _contest(history: History, seq: int, event: ev.ContestRolled, passage: Sequence[int]) -> Judge | None:
+    rivals = [
+        other.roll.margin or 0
+        for at in passage
+        if isinstance(other := history[at], ev.ContestRolled)
+        and other.fighter != event.fighter
+        and _stood_together(history, seq, at)
+    ]
+    if not rivals:
+        return None
+    best, feinting = max(rivals), is_feinting(history, seq)
+
+    def judge(total: int, shift: int) -> str:
+        margin = _margin(total, (event.roll.target or 0) + shift)
+        if event.contest != "feint":
+            return "a win" if margin > best else "a tie" if margin == best else "a loss"
+        feinter, foe = (margin, best) if feinting else (best, margin)
+        return "a feint that works" if feinter > max(foe, 0) else "a feint that fails"
+
+    return judge
+
+
+def _stood_together(history: History, seq: int, other: int) -> bool:
+    ours, theirs = history.undone_by.get(seq), history.undone_by.get(other)
+    if other < seq:
+        return theirs is None or theirs > seq
+    return theirs == ours
+
+
+def _damage(history: History, seq: int, event: ev.DamageRolled) -> Judge | None:
+    mode = Mode(
+        dice=event.dice,
+        adds=event.adds,
+        times=event.times,
+        type=event.damage_type,
+        max_damage=event.max_damage,
+        swing=False,
+    )
+    adds = event.adds + sum(bonus.value for bonus in event.bonuses)
+    applied, victim = history[seq + 1], history.joined(seq, event.target)
+
+    def judge(total: int, shift: int) -> str:
+        basic = damage.basic(mode, total, adds + shift)
+        if not isinstance(applied, ev.DamageApplied) or victim is None:
+            return f"{basic} damage"
+        through = max(basic * applied.critical // applied.divisor - applied.dr, 0)
+        injury = damage.wound(through, applied.damage_type, applied.location, victim[1].sheet.hp).injury
+        return f"{min(injury, applied.cap or injury) or 'no'} injury"
+
+    return judge
+
+
+def bands(judge: Judge, dice: int, rolled: int) -> tuple[Band, ...]:
+    if dice > MOST_DICE:
+        return ()
+    ways, found = rolls.totals(dice), []
+    for result, run in groupby(range(dice, 6 * dice + 1), key=lambda total: judge(total, 0)):
+        totals = list(run)
+        percent = round(100 * sum(ways[total] for total in totals) / 6**dice, 1)
+        found.append(
+            Band(low=totals[0], high=totals[-1], result=result, percent=percent, rolled=rolled in totals)
+        )
+    return tuple(found)
+
+
+def otherwise(found: Sequence[Band]) -> str | None:
+    """The nearest rolls, lower and higher, that would have changed the result."""
+    place = next((place for place, band in enumerate(found) if band.rolled), None)
+    if place is None:
+        return None
+    near = [*found[max(place - 1, 0) : place], *found[place + 1 : place + 2]]
+    # A glance is halfway there, and whoever asks wants to know the whole way too.
+    if near and near[0].result == _DEFENSES["glancing"] and place == 2:
+        near.insert(0, found[0])
+    if not near:
+        return "No roll would have changed this."
+    first, *others = near
+    rest = "".join(f"; {band.totals}, {band.result}" for band in others)
+    return f"A roll of {first.totals} would have meant {first.result}{rest}."

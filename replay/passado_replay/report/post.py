@@ -1,0 +1,66 @@
+"""The report as Markdown, for a forum post."""
+
+import re
+from collections.abc import Iterator
+from html import escape
+
+from msgspec.structs import asdict
+
+from passado_events.errors import BadLog
+from passado_events.records import Receipt
+from passado_events.text import printable
+from passado_projections.board import plight
+from passado_projections.story import Line, Story
+from passado_replay.log import Log
+from passado_replay.report.page import outcome
+from passado_replay.verdict import remarks
+from passado_replay.verify import verify
+
+# What would make emphasis, a link, a cell, a formula or a mention.
+_ACTIVE = re.compile(r"[\\`*_\[\]|~^$@]|:(?=//)|(?<=www)\.|#(?!\d)", re.IGNORECASE)
+
+
+def _text(text: str) -> str:
+    return _ACTIVE.sub(r"\\\g<0>", escape(printable(text), quote=False))
+
+
+def markdown(log: Log, receipt: Receipt | None = None) -> str:
+    verdict = verify(log, receipt)
+    try:
+        story = log.story()
+    except BadLog:
+        if verdict.ok:
+            raise
+        story = None
+    title = story.board.title if story else ""
+    lines = [f"# {_text(title or f'Fight {verdict.fight}')}", ""]
+    if story:
+        lines += [f"{_text(outcome(story.board))}.", ""]
+    lines += [f"**{_text(verdict.summary)}**", "", "| Check | Result | Detail |", "|---|---|---|"]
+    for name, check in asdict(verdict.checks).items():
+        status = "**FAILED**" if check.status == "failed" else check.status.replace("_", " ")
+        lines.append(f"| {name} | {status} | {_text(check.message)} |")
+    for remark in (*remarks(verdict), f"Receipt: {verdict.receipt}"):
+        lines += ["", _text(remark)]
+    return "\n".join([*lines, *(_story(log, story) if story else ()), ""])
+
+
+def _story(log: Log, story: Story) -> Iterator[str]:
+    for section in story.sections:
+        yield from ("", f"## {_text(section.heading)}{' (undone)' if section.undone else ''}")
+        if section.lines:
+            yield from ("", *(_line(log, line) for line in section.lines))
+    yield from ("", "## How things stand", "", "| Fighter | Side | Hit points | State |", "|---|---|--:|---|")
+    for one in story.board.fighters:
+        left = f"lost {one.injury}" if one.hp is None else f"{one.hp}/{one.full_hp}"
+        yield f"| {_text(one.name)} | {_text(one.side)} | {left} | {_text(plight(one))} |"
+
+
+def _line(log: Log, line: Line) -> str:
+    text = _text(line.text)
+    for seq in line.seqs:
+        roll = getattr(log.events[seq - 1], "roll", None)
+        if roll and roll.modifiers:
+            text += f" *({roll.base}{''.join(f', {one.value:+} {one.rule}' for one in roll.modifiers)})*"
+    when = f" {line.second}s" if line.second else ""
+    return f"- `#{line.seq}{when}` " + (f"(undone) ~~{text}~~" if line.undone else text)

@@ -1,0 +1,83 @@
+// Stepping through the story with the state beside it. The page reads well without this.
+(() => {
+  "use strict";
+  const byId = (id) => document.getElementById(id);
+  if (!byId("frames")) return;
+  const frames = JSON.parse(byId("frames").textContent);
+  if (!frames.length) return;
+  const lines = frames.map(([seq]) => byId(`e${seq}`));
+  const roster = document.querySelectorAll(".roster li");
+  let at = -1;
+
+  function showState() {
+    const rows = Object.assign({}, ...frames.slice(0, at + 1).map((frame) => frame[3]));
+    roster.forEach((item, place) => {
+      const [share, figures, plight, out] = rows[place];
+      item.classList.toggle("out", out);
+      item.querySelector("progress").hidden = share === null;
+      item.querySelector("progress").value = share ?? 0;
+      item.querySelector(".figures").textContent = figures;
+      item.querySelector(".plight").textContent = plight;
+    });
+  }
+
+  function go(place, scroll) {
+    lines[at]?.classList.remove("current");
+    at = Math.min(Math.max(place, 0), frames.length - 1);
+    const [seq, second, x] = frames[at];
+    lines[at].classList.add("current");
+    byId("state").classList.add("stepping");
+    byId("moment").textContent = second ? `Second ${second}, after #${seq}` : `After #${seq}`;
+    byId("scrub").value = at;
+    byId("back").disabled = at === 0;
+    byId("on").disabled = at === frames.length - 1;
+    showState();
+    const cursor = byId("cursor");
+    cursor?.setAttribute("x1", `${x}%`);
+    cursor?.setAttribute("x2", `${x}%`);
+    cursor?.setAttribute("visibility", "visible");
+    if (scroll) lines[at].scrollIntoView({ block: "nearest" });
+  }
+
+  // An event that is not in the story stands with the last line before it.
+  function reveal(hash) {
+    const seq = /^#e(\d+)$/.exec(hash)?.[1];
+    if (!seq) return;
+    const found = byId(`e${seq}`) ?? lines[Math.max(frames.findLastIndex(([first]) => first <= seq), 0)];
+    const line = found.closest(".line");
+    const details = line?.querySelector("details") ?? found.closest("details");
+    if (details) details.open = true;
+    if (line) go(lines.indexOf(line), false);
+    found.scrollIntoView({ block: "start" });
+  }
+
+  const step = (by) => go(at < 0 && by < 0 ? frames.length - 1 : at + by, true);
+  byId("back").addEventListener("click", () => step(-1));
+  byId("on").addEventListener("click", () => step(1));
+  byId("scrub").addEventListener("input", (event) => go(Number(event.target.value), true));
+  byId("open-all").addEventListener("click", ({ target }) => {
+    const open = target.textContent === "Open all";
+    for (const line of lines) line.querySelector("details").open = open;
+    target.textContent = open ? "Close all" : "Open all";
+  });
+  document.addEventListener("keydown", (event) => {
+    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (by && event.target !== byId("scrub") && !(event.altKey || event.metaKey || event.ctrlKey)) step(by);
+  });
+  document.addEventListener("click", (event) => {
+    const link = event.target.closest("a[href^='#e']");
+    if (link) {
+      // In a frame with no address of its own, following the link would leave the report.
+      if (location.protocol === "about:") event.preventDefault();
+      reveal(link.getAttribute("href"));
+    } else if (event.target.closest(".line")) {
+      go(lines.indexOf(event.target.closest(".line")), false);
+    }
+  });
+  addEventListener("hashchange", () => reveal(location.hash));
+
+  byId("scrub").max = byId("scrub").value = frames.length - 1;
+  for (const id of ["stepper", "scrub", "open-all"]) byId(id).hidden = false;
+  document.body.classList.add("scripted");
+  reveal(location.hash);
+})();
