@@ -46,8 +46,8 @@ class Journal:
         opened, *others = inputs
         assert isinstance(opened, ev.FightOpened)
         state, dice = start(opened), dice_for(opened.dice, seed)
-        for command in others:
-            decide(state, command, dice)
+        for one in others:
+            decide(state, one, dice)
         orders.play_automatic(state, dice)
         records = seal(state.log.events, seed=seed, seq=0, previous=GENESIS, at=now())
         store.create(opened.fight, opened.title, seed, records, command=command, attachments=attachments)
