@@ -85,7 +85,7 @@ def _healed(scene: Scene, event: ev.InjuryHealed) -> Said:
 def _tired(scene: Scene, event: ev.FatigueSpent) -> Said:
     brief = f"{scene.name(event.fighter)} loses {event.fatigue}."
     if event.cause == "ruling":
-        return more(f"{brief[:-1]} fatigue.")
+        return more(f"{brief[:-1]} fatigue.", "" if isinstance(scene.previous(), ev.RulingMade) else None)
     cause = "the pressed exchange" if event.cause == "press" else "the long fight"
     text = f"Fatigue for {cause}: {brief}"
     before = scene.previous()
@@ -98,7 +98,7 @@ def _tired(scene: Scene, event: ev.FatigueSpent) -> Said:
 
 @tells(ev.FatigueRegained)
 def _rested(scene: Scene, event: ev.FatigueRegained) -> Said:
-    return more(f"{scene.name(event.fighter)} regains {event.fatigue} fatigue.")
+    return more(f"{scene.name(event.fighter)} regains {event.fatigue} fatigue.", "")  # as ruled
 
 
 @tells(ev.ConditionGained)
@@ -118,6 +118,8 @@ def _gained(scene: Scene, event: ev.ConditionGained) -> Said:
         or (condition in ("surprised", "frozen") and not event.second)
     ):
         return minor(text)
+    if isinstance(before, ev.RulingMade):  # the ruling has just said it
+        return more(text, "")
     return Said(text) if condition == "high-ground" or isinstance(before, ev.ChoiceMade) else more(text)
 
 

@@ -42,7 +42,7 @@ def _withdrawn(scene: Scene, event: ev.QuestionWithdrawn) -> Said:
 @tells(ev.FighterAppeared)
 def _appeared(scene: Scene, event: ev.FighterAppeared) -> Said:
     text = f"{event.name} joins, for {event.side}."
-    return more(text) if event.second and event.fighter not in scene.sheets else minor(text)
+    return more(text) if scene.came_late() and event.fighter not in scene.sheets else minor(text)
 
 
 @tells(ev.ChainExtended)

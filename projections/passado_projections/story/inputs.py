@@ -34,7 +34,7 @@ def _opened(scene: Scene, event: ev.FightOpened) -> Said:
 @tells(ev.FighterJoined)
 def _joined(scene: Scene, event: ev.FighterJoined) -> Said:
     text = f"{event.sheet.name} joins, for {event.side}."
-    return more(text) if event.second else minor(text)
+    return more(text) if scene.came_late() else minor(text)
 
 
 @tells(ev.OrdersGiven)

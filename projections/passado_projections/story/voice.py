@@ -37,6 +37,11 @@ class Scene(Onlooker):
     def previous(self) -> ev.Event | None:
         return self.events[-2] if len(self.events) > 1 else None
 
+    def came_late(self) -> bool:
+        """Whether the newest fighter joined by a ruling."""
+        opened = self.events[0]
+        return isinstance(opened, ev.FightOpened) and len(self.fighters) > opened.roster
+
     def hit_points(self, fighter: str, less: int = 0) -> str:
         known = self.fighters[fighter]
         return "" if known.hp is None else f" ({known.hp - less}/{known.full_hp})"
