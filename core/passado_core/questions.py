@@ -57,8 +57,8 @@ def describe(state: State, question: ev.QuestionAsked) -> Question:
         offer(state, question, option, plan, _parameters(state, question, option, plan))
         for option, plan in legal_options(state, question).items()
     ]
-    prompt = _prompt(state, question)
-    return Question(question.question, question.kind, question.fighter, prompt, tuple(options), question.dice)
+    asked = prompt(state, question)
+    return Question(question.question, question.kind, question.fighter, asked, tuple(options), question.dice)
 
 
 def offer(
@@ -155,7 +155,7 @@ def _domain(state: State, fighter: Fighter, option: str, name: str, plan: ev.Par
     return (False, True)
 
 
-def _prompt(state: State, question: ev.QuestionAsked) -> str:
+def prompt(state: State, question: ev.QuestionAsked) -> str:
     if question.kind == "begin":
         return "Begin the fight? Players may add phrases until the first roll."
     if question.kind == "close":
