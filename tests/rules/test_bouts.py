@@ -100,3 +100,11 @@ def test_a_newcomer_cannot_strike_into_a_lull_but_may_move_in():
     fight.choose("x", "stall", "gm lull 3, a lull 10, x lull 10").join(RAIDERS[1]).wait("a", "x")
     assert "is in a lull" in fight.refusal("y", "attack")
     assert bouts(fight.choose("y", "move")) == [["a", "x", "y"]]
+
+
+def test_a_press_is_settled_once_though_another_bout_has_still_to_answer():
+    fight = (
+        two_bouts("gm exchange 2, gm exchange 2").wait(*"abxy" * 2).choose("a", "press").choose("x", "press")
+    )
+    fight.choose("b", "press").choose("y", "press", "gm exchange 1, gm exchange 1")
+    assert [pressed.bout for pressed in fight.all(ev.PressResolved)] == [1, 2]

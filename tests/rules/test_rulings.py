@@ -191,3 +191,9 @@ def test_a_late_arrival_may_lose_his_nerve():
 def test_one_who_is_put_out_in_the_middle_of_a_blow_cannot_defend():
     fight = duel().attack("brann", 14).give("orc", "unconscious", "brann damage 1")
     assert (fight.injury("orc"), fight.all(ev.DefenseRolled)) == (3, [])
+
+
+def test_rest_ends_a_collapse_only_above_1_fatigue():
+    fight = duel().join(fighter("Imp", "Raiders", 1)).rule(r.Tire("orc", 9)).rule(r.Tire("orc", 1))
+    assert fight.rule(r.Tire("orc", -1)).conditions("orc") == {"collapsed", "unconscious"}
+    assert fight.rule(r.Tire("orc", -1)).conditions("orc") == {"unconscious"}
