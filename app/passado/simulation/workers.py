@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -15,6 +16,7 @@ Batch = TypeVar("Batch")
 Result = TypeVar("Result")
 
 AHEAD = 3  # batches handed out for each worker: enough to keep him busy, and memory flat
+_MOST = 61 if sys.platform == "win32" else sys.maxsize  # Windows can wait on no more
 _PATIENCE = 3  # pools lost in a row, with nothing to show, before this process does the work itself
 
 
@@ -30,7 +32,7 @@ class Workers:
     """Processes on this machine, started when first needed. One worker is this process itself."""
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = count or cores()
+        self.count = min(count or cores(), _MOST)
         self._pool: ProcessPoolExecutor | None = None
 
     def __enter__(self) -> Self:

@@ -1,0 +1,103 @@
+"""Runs Passado and its peers interleaved, and prints each ratio against its target.
+
+Exits 1 if a full run misses a target. Databases are made in TMPDIR, which should be on a real disk.
+"""
+
+import argparse
+import platform
+import re
+import sqlite3
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from importlib import import_module
+from importlib.metadata import version
+from pathlib import Path
+from statistics import median
+
+from measuring import Bench, Result, Unavailable
+
+# Each is the function of that name in that module. Simulation's workers import this file, so it stays light.
+MEASURES = {
+    "sqlite": "logs",
+    "postgres": "logs",
+    "load": "logs",
+    "verify": "logs",
+    "simulate": "simulations",
+    "workers": "simulations",
+    "startup": "logs",
+    "crowd": "simulations",
+    "scaling": "logs",
+    "memory": "simulations",
+}
+FEED = Path(__file__).with_name("feed.py")
+
+
+def main() -> int:
+    names = [*MEASURES, *(["feed"] if FEED.exists() else [])]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("measures", nargs="*", metavar="MEASURE", help=f"any of {', '.join(names)}; or all")
+    parser.add_argument("--quick", action="store_true", help="a tenth of the work: too little to judge by")
+    parser.add_argument("--rounds", type=int, help="how many to take the median of: 5, or 1 if quick")
+    asked = parser.parse_args()
+    if unknown := [name for name in asked.measures if name not in names]:
+        parser.error(f"there is no measure {unknown[0]!r}. Choose from {', '.join(names)}.")
+    if asked.rounds is not None and asked.rounds < 1:
+        parser.error("--rounds must be 1 or more.")
+    chosen = list(dict.fromkeys(asked.measures or names))
+    rounds = asked.rounds or (1 if asked.quick else 5)
+
+    print(f"{hardware()}\nRounds: {rounds}{', quick' if asked.quick else ''}. Each figure is their median.\n")
+    print("| measure | Passado | against | ratio (range) | target | |\n|---|---|---|---|---|---|", flush=True)
+    missed = False
+    with tempfile.TemporaryDirectory(prefix="passado-bench-") as folder:
+        bench = Bench(Path(folder), rounds, asked.quick)
+        for name in filter(MEASURES.__contains__, chosen):
+            try:
+                for result in getattr(import_module(MEASURES[name]), name)(bench):
+                    print(row(result), flush=True)
+                    missed |= not result.is_met
+            except Unavailable as why:
+                print(f"| {name} | | | | | not measured: {why} |", flush=True)
+    failed = False
+    if "feed" in chosen:
+        print(flush=True)
+        failed = subprocess.run([sys.executable, FEED, *(["--quick"] if asked.quick else [])]).returncode != 0
+    return int(failed or (missed and not asked.quick))
+
+
+def row(result: Result) -> str:
+    ours, theirs = (figure(median(column)) for column in zip(*result.rounds, strict=True))
+    ratios = result.ratios
+    cells = (
+        result.what,
+        f"{ours} {result.unit}",
+        f"{result.against}: {theirs}",
+        f"{median(ratios):.2f}x" + (f" ({min(ratios):.2f} to {max(ratios):.2f})" if len(ratios) > 1 else ""),
+        f"{result.target.bound} {result.target.ratio:g}x",
+        "met" if result.is_met else "MISSED",
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+def figure(value: float) -> str:
+    return f"{float(f'{value:.3g}'):,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def hardware() -> str:
+    from passado.simulation.workers import cores
+
+    processor = platform.processor() or platform.machine()
+    with suppress(OSError):
+        if named := re.search(r"^model name\s*: (.+)$", Path("/proc/cpuinfo").read_text(), re.MULTILINE):
+            processor = named[1]
+    return (
+        f"{processor}, {cores()} cores, {platform.system()} {platform.release()}\n"
+        f"Python {platform.python_version()}, SQLite {sqlite3.sqlite_version}, "
+        + ", ".join(f"{name} {version(name)}" for name in ("passado", "eventsourcing", "orjson", "d20"))
+    )
+
+
+if __name__ == "__main__":
+    sys.exit(main())
