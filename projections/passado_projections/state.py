@@ -1,6 +1,6 @@
 """Everything the rules need to know about a fight. Only `evolve` changes it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
 from functools import cache
 from typing import Literal, TypeVar, get_origin
@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from passado_events import types as ev
 from passado_events.conditions import Condition
+from passado_events.rolls import Modifier
 from passado_events.rulings import FreeRoll, Hazard, Modify
 from passado_events.sheet import (
     Arc,
@@ -193,6 +194,9 @@ class State(Struct, kw_only=True):
     ended: ev.FightEnded | None = None
     closed: bool = False
 
+    # Rewrites a fighter's modifiers in a hypothetical branch. No event sets it, so no real log can.
+    what_if: Callable[[str, list[Modifier]], list[Modifier]] | None = None
+
 
 _Part = TypeVar("_Part", bound=Struct)
 
@@ -202,6 +206,7 @@ def fork(state: State) -> State:
     twin = _copy(state)
     twin.log = _copy(state.log)
     twin.turn = state.turn and _copy(state.turn)
+    twin.picking = copy(state.picking)
     twin.blows = [copy(blow) for blow in state.blows]
     twin.fighters = {name: _copy(fighter) for name, fighter in state.fighters.items()}
     twin.bouts = {number: _copy(bout) for number, bout in state.bouts.items()}

@@ -37,6 +37,9 @@ def attempt(
     for modifier in favors(state, fighter, kind):
         counted.append(modifier)
         target += modifier.value
+    if state.what_if:
+        counted = state.what_if(fighter.id, counted)
+        target = base + sum(modifier.value for modifier in counted)
     return Attempt(kind, skill, base, tuple(counted), target)
 
 
