@@ -1,0 +1,54 @@
+"""Chromium, for tests of pages. Import both fixtures: `from support.browser import browser, visit`.
+
+page = visit(path.as_uri(), width=390, color_scheme="dark")
+"""
+
+import shutil
+
+import pytest
+
+from support.require import missing
+
+_NAMES = ("chromium", "chromium-browser", "google-chrome")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """One for each module: Playwright runs an event loop, which would upset other modules' asyncio."""
+    program = next(filter(None, map(shutil.which, _NAMES)), None)
+    if program is None:
+        missing("browser", "Chromium is not on the PATH")
+    try:
+        from playwright.sync_api import sync_playwright
+    except ImportError:
+        missing("browser", "Playwright is not installed")
+    with sync_playwright() as playwright:
+        launched = playwright.chromium.launch(executable_path=program)
+        yield launched
+        launched.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page in a context of its own, made with `options`.
+
+    `page.requested` lists the addresses that it asked for. `page.errors` lists its script errors and
+    whatever its security policy blocked; an uncaught script error fails the test.
+    """
+    contexts, uncaught = [], []
+
+    def open_page(url, width=1280, height=900, **options):
+        contexts.append(browser.new_context(viewport={"width": width, "height": height}, **options))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(20_000)
+        page.requested, page.errors = [], []
+        page.on("request", lambda request: page.requested.append(request.url))
+        page.on("console", lambda said: page.errors.append(said.text) if said.type == "error" else None)
+        page.on("pageerror", lambda error: (page.errors.append(str(error)), uncaught.append(str(error))))
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not uncaught
