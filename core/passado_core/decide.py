@@ -17,14 +17,18 @@ def decide(state: State, command: ev.Input, dice: Dice) -> list[ev.Event]:
     """
     commands.check(state, command)
     before = state.seq
-    table = Table(state, dice)
-    table.emit(replace(command, at="", second=0))
+    follow(Table(state, dice), replace(command, at="", second=0))
+    return state.log.events[before:]
+
+
+def follow(table: Table, command: ev.Input) -> None:
+    """Records a newly made command that is known to be legal, and plays on."""
+    table.emit(command)
     _carry_out(table, command)
     try:  # noqa: SIM105  (`suppress` is measurably slower, and every command comes this way)
         _advance(table)
     except Waiting:
         pass
-    return state.log.events[before:]
 
 
 def _carry_out(table: Table, command: ev.Input) -> None:

@@ -1,6 +1,5 @@
 """Machine dice. Each roll is a function of a key, its number and the players' phrases."""
 
-import hmac
 from functools import lru_cache
 from hashlib import sha256
 from typing import NamedTuple, Protocol
@@ -8,6 +7,7 @@ from typing import NamedTuple, Protocol
 import msgspec
 
 from passado_events import types as ev
+from passado_events.hashing import hmac_sha256
 from passado_events.rolls import Source
 from passado_projections.state import Log
 
@@ -49,7 +49,7 @@ def faces(key: bytes, n: int, phrases: tuple[str, ...], count: int) -> tuple[int
     found, block = b"", 0
     while len(found) < count:
         message = f"roll:{n}:{block}:{cut(phrases)}".encode()
-        found += hmac.digest(key, message, "sha256").translate(_FACE, _SKIPPED)
+        found += hmac_sha256(key, message).translate(_FACE, _SKIPPED)
         block += 1
     return tuple(found[:count])
 
@@ -101,7 +101,7 @@ def dice_for(scheme: ev.Seeded | ev.Sealed, seed: bytes) -> SeededDice:
 @lru_cache(maxsize=64)  # 128 KB each; one cache for all fights keeps a server's memory flat
 def _keys(seed: bytes, chain: int) -> bytes:
     """key[0] to key[4096], end to end."""
-    keys = [hmac.digest(seed, f"chain:{chain}".encode(), "sha256")]
+    keys = [hmac_sha256(seed, b"chain:%d" % chain)]
     for _ in range(CHAIN_LENGTH):
         keys.append(sha256(keys[-1]).digest())
     return b"".join(reversed(keys))

@@ -1,5 +1,7 @@
 """What may be answered to a question. Validation, orders and every front end rest on `refusal`."""
 
+from functools import lru_cache
+
 import msgspec
 
 from passado_core.rules import defense, engagement, maneuvers
@@ -35,7 +37,6 @@ _TAKES: dict[tuple[ev.QuestionKind, str], tuple[str, ...]] = {
         for name, style in STYLES.items()
     },
 }
-_FIELDS = ev.Parameters.__struct_fields__
 
 
 def takes(
@@ -48,6 +49,11 @@ def takes(
         if held and held.ranged:
             return (*names, "range")
     return names
+
+
+@lru_cache(maxsize=1024)
+def _named(given: ev.Parameters) -> tuple[str, ...]:
+    return tuple(name for name in given.__struct_fields__ if getattr(given, name) is not None)
 
 
 def misshapen(given: msgspec.Struct) -> str | None:
@@ -65,7 +71,7 @@ def refusal(state: State, question: ev.QuestionAsked, option: str, given: ev.Par
     if option not in OPTIONS[kind]:
         return f"it is not a {kind} option.{near_miss(option, OPTIONS[kind])}".rstrip(".")
     names = takes(state, question, option, given.weapon)
-    if tuple(name for name in _FIELDS if getattr(given, name) is not None) != names:
+    if _named(given) != names:
         return f"it takes {listed(names) or 'no parameters'}"
     if given.target is not None and given.target not in state.fighters:
         return f'no fighter has the id "{given.target}"'

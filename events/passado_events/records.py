@@ -7,7 +7,6 @@ hash   = SHA-256(previous hash || digest)
 
 import re
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from hashlib import sha256
 from typing import Any, NamedTuple, Self
 
@@ -16,6 +15,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from passado_events.errors import BadLog, Illegal, NewerVersion, PassadoError
+from passado_events.hashing import hmac_sha256
 from passado_events.text import printable
 from passado_events.types import FORMAT, RULES_REVISION, AnyEvent, Event
 
@@ -27,7 +27,6 @@ _encode_sorted = msgspec.json.Encoder(order="sorted").encode
 _decode_event = msgspec.json.Decoder(AnyEvent).decode
 _SHAPE = bytes.maketrans(b"123456789,[]}e", b"000000000::::.")
 _LONG_INTEGER = b":" + b"0" * 16
-_INNER_PAD, _OUTER_PAD = (bytes(byte ^ pad for byte in range(256)) for pad in (0x36, 0x5C))
 _RECEIPT = re.compile(r"(\S+):([1-9][0-9]{0,15}):([0-9a-fA-F]{32})")
 
 
@@ -112,15 +111,7 @@ def _in_order(value: object) -> object:
 
 
 def salt_for(seed: bytes, seq: int) -> bytes:
-    inner, outer = _hmac_pads(seed)
-    return sha256(outer + sha256(b"%bsalt:%d" % (inner, seq)).digest()).digest()[:16]
-
-
-@lru_cache(maxsize=64)
-def _hmac_pads(key: bytes) -> tuple[bytes, bytes]:
-    """RFC 2104's padded keys. The hmac module sets these up for each message, which triples a salt's cost."""
-    block = (sha256(key).digest() if len(key) > 64 else key).ljust(64, b"\0")
-    return block.translate(_INNER_PAD), block.translate(_OUTER_PAD)
+    return hmac_sha256(seed, b"salt:%d" % seq)[:16]
 
 
 def digest_of(record: Record) -> bytes:

@@ -40,8 +40,8 @@ class Secrecy:
 
     def note(self, event: ev.Event) -> None:
         if type(event) is ev.FighterJoined:
-            if event.run_by == "player":
-                self._players.add(event.fighter)
+            # An arrival that was undone leaves its id free for someone else.
+            (self._players.add if event.run_by == "player" else self._players.discard)(event.fighter)
         elif type(event) is ev.FightOpened:
             self._opened = event
             self.revealed = isinstance(event.dice, ev.Seeded)

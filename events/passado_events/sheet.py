@@ -27,7 +27,7 @@ class Skill(Struct, frozen=True):
     level: Adjustment
 
 
-class Mode(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Mode(Struct, frozen=True, cache_hash=True, omit_defaults=True, kw_only=True):
     """One way to strike with a weapon. Damage is `dice` six-siders, times `times`, plus `adds`."""
 
     dice: DiceCount
@@ -65,7 +65,7 @@ class Weapon(Struct, frozen=True, omit_defaults=True, kw_only=True):
     ranged: Ranged | None = None
 
 
-class Armor(Struct, frozen=True, omit_defaults=True, kw_only=True):
+class Armor(Struct, frozen=True, cache_hash=True, omit_defaults=True, kw_only=True):
     """What is worn on one part of the body. `cr`, `cut` and `imp` are its DR against each."""
 
     part: BodyPart

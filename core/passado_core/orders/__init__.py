@@ -6,10 +6,11 @@ be improved without changing the rules.
 """
 
 from passado_core import commands, legal
-from passado_core.decide import decide
+from passado_core.decide import follow
 from passado_core.dice import Dice
 from passado_core.orders import guard, tactics
-from passado_core.orders.plans import NOTHING, complete
+from passado_core.orders.plans import NOTHING, complete, fill
+from passado_core.table import Table
 from passado_events import types as ev
 from passado_projections.state import State
 
@@ -30,7 +31,8 @@ def choose(state: State, question: ev.QuestionAsked) -> tuple[str, ev.Parameters
         return tactics.edge_use(fighter), NOTHING
     wishes = tactics.picks(fighter) if kind == "pick" else tactics.maneuvers(state, question, fighter)
     for option, given in wishes:
-        plan = complete(state, question, option, given)
+        # Only `fill` fills in a mode, so a wish that has one is already whole and legal.
+        plan = given if given.mode else fill(state, question, option, given)
         if not isinstance(plan, str):
             return option, plan
     raise AssertionError(f"no legal answer to {question}")
@@ -50,10 +52,11 @@ def answer(state: State, question: ev.QuestionAsked, by: str = "orders") -> ev.C
 
 def play_automatic(state: State, dice: Dice) -> None:
     """Answers every question that nobody is to be asked, until only people's questions are open."""
+    table = Table(state, dice)
     while True:
         for question in state.questions.values():
             if commands.is_automatic(state, question):
-                decide(state, answer(state, question), dice)
+                follow(table, answer(state, question))  # `choose` has tested it
                 break
         else:
             return

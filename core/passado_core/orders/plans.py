@@ -1,6 +1,7 @@
 """Filling in the parameters of an option, as the fighter's orders would."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from msgspec.structs import asdict, replace
 
@@ -12,7 +13,7 @@ from passado_events import types as ev
 from passado_events.sheet import Weapon
 from passado_projections.state import Fighter, State
 
-NOTHING = ev.Parameters()
+NOTHING: ev.Parameters = ev.Parameters()
 
 _KICKER = 14
 
@@ -21,19 +22,25 @@ def complete(
     state: State, question: ev.QuestionAsked, option: str, given: ev.Parameters = NOTHING
 ) -> ev.Parameters | str:
     """The best legal parameters that keep those given or, if there are none, the reason."""
-    if given is not NOTHING and (unreadable := legal.misshapen(given)):
-        return unreadable
-    first = None
-    for plan in _candidates(state, question, option, given):
-        if given is not NOTHING:
-            plan = replace(
-                plan, **{name: value for name, value in asdict(given).items() if value is not None}
-            )
+    unreadable = given is not NOTHING and legal.misshapen(given)
+    return unreadable or fill(state, question, option, given)
+
+
+def fill(state: State, question: ev.QuestionAsked, option: str, given: ev.Parameters) -> ev.Parameters | str:
+    """As `complete`, for parameters that are known to be well formed."""
+    kept, first = _filled_in(given), None
+    for candidate in _candidates(state, question, option, given):
+        plan = replace(candidate, **kept) if kept else candidate
         why = legal.refusal(state, question, option, plan)
         if why is None:
             return plan
         first = first or why
     return first or "he has nothing to do it with, or nobody to do it to"
+
+
+@lru_cache(maxsize=1024)
+def _filled_in(given: ev.Parameters) -> Mapping[str, object]:
+    return {name: value for name, value in asdict(given).items() if value is not None}
 
 
 def _candidates(

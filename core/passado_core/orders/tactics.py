@@ -88,7 +88,7 @@ def _fighting(state: State, question: ev.QuestionAsked, fighter: Fighter) -> _Wi
     if orders.maneuver and not following_up:
         yield orders.maneuver, _in_hand(fighter) if ordered else _ANYHOW
     # A blow that is hopeless with his weapon is no reason to punch, or for an archer to charge.
-    plain = plans.complete(state, question, "attack", _in_hand(fighter))
+    plain = plans.fill(state, question, "attack", _in_hand(fighter))
     if isinstance(plain, str):
         if fighter.bout is None and engagement.is_archer(fighter):
             yield from _hopeless_shot(fighter)

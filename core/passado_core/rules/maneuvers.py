@@ -7,7 +7,7 @@ from passado_events import types as ev
 from passado_events.sheet import Weapon
 from passado_projections.state import Fighter, State, Turn
 
-MANEUVERS = (
+MANEUVERS: tuple[str, ...] = (
     *STYLES, "all-out-defense", "aim", "ready", "ready-shield", "change-position", "move", "stall", "survey",
     "concentrate", "wait", "flee", "surrender",
 )  # fmt: skip
