@@ -81,7 +81,7 @@ class Explainer:
         return Step(
             seq=seq,
             type=str(event.__struct_config__.tag) if event else None,
-            text=history.text(seq),
+            text=self._text(seq),
             undone_by=history.undone_by.get(seq),
             target=self._target(seq, event, roll, judge) if event and roll else None,
             dice=self._prover.prove(seq, roll) if roll else None,
@@ -134,7 +134,11 @@ class Explainer:
         event = self.history[seq]
         if isinstance(event, ev.FighterJoined):
             return f"The sheet of {event.sheet.name}."
-        return "The rules that the fight opened with." if seq == 1 else self.history.text(seq)
+        return "The rules that the fight opened with." if seq == 1 else self._text(seq)
+
+    def _text(self, seq: int) -> str:
+        event, text = self.history[seq], self.history.text(seq)
+        return text + working.details(event.parameters) if isinstance(event, ev.ChoiceMade) else text
 
     def _title(self, seq: int, passage: Sequence[int]) -> str:
         history = self.history

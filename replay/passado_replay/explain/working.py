@@ -83,3 +83,17 @@ def applied(event: ev.DamageApplied) -> Iterator[Sum]:
         yield Sum(f"x{event.multiplier} for that kind of wound there, rounding down", full)
     if event.injury < full:
         yield Sum("Capped at the most that this wound can cost", event.injury)
+    yield Sum("Injury", event.injury)
+
+
+def details(plan: ev.Parameters) -> str:
+    """What a choice's sentence leaves out, and a modifier may follow from."""
+    said = [
+        plan.location not in (None, "torso") and f"Aimed at: {spaced(plan.location or '')}.",
+        plan.bypass and f"Sixths of armor bypassed: {plan.bypass}.",
+        plan.range and f"Range in yards: {plan.range}.",
+        plan.guard == "double" and "Two defenses against each blow.",
+        plan.acrobatic and "Acrobatic.",
+        plan.retreat and "With a retreat.",
+    ]
+    return "".join(f" {one}" for one in said if isinstance(one, str))

@@ -21,12 +21,12 @@
     });
   }
 
-  function go(place, scroll) {
+  function go(place, stepping) {
     lines[at]?.classList.remove("current");
     at = Math.min(Math.max(place, 0), frames.length - 1);
     const [seq, second, x] = frames[at];
     lines[at].classList.add("current");
-    byId("state").classList.add("stepping");
+    byId("state").classList.toggle("stepping", stepping);
     byId("moment").textContent = second ? `Second ${second}, after #${seq}` : `After #${seq}`;
     byId("scrub").value = at;
     byId("back").disabled = at === 0;
@@ -36,7 +36,7 @@
     cursor?.setAttribute("x1", `${x}%`);
     cursor?.setAttribute("x2", `${x}%`);
     cursor?.setAttribute("visibility", "visible");
-    if (scroll) lines[at].scrollIntoView({ block: "nearest" });
+    if (stepping) lines[at].scrollIntoView({ block: "nearest" });
   }
 
   // An event that is not in the story stands with the last line before it.
@@ -76,7 +76,8 @@
   });
   addEventListener("hashchange", () => reveal(location.hash));
 
-  byId("scrub").max = byId("scrub").value = frames.length - 1;
+  byId("scrub").max = frames.length - 1;
+  byId("scrub").value = frames.length - 1;
   for (const id of ["stepper", "scrub", "open-all"]) byId(id).hidden = false;
   document.body.classList.add("scripted");
   reveal(location.hash);

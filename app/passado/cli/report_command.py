@@ -1,0 +1,88 @@
+"""`passado report`"""
+
+import re
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from passado.cli import terminal
+from passado.cli.arguments import LogName, ReaderName, StoreName
+from passado_events import files
+from passado_events.errors import Illegal, PassadoError
+from passado_events.text import printable
+
+# A log or a store, even a damaged one, never starts as a page or a post does.
+_A_DOCUMENT = re.compile(rb"(\xef\xbb\xbf)?\s*(<!doctype html|<html|# )", re.IGNORECASE)
+_KEPT_SUFFIXES = (".jsonl", ".db", ".sqlite", ".sqlite3", "-wal", "-shm", "-journal")
+
+
+def command(
+    log: LogName,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Where to write it. By default, standard output.")
+    ] = None,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Markdown, for a forum post.")] = False,
+    receipt: Annotated[str | None, typer.Option(metavar="R", help="A receipt to hold the log to.")] = None,
+    impact: Annotated[
+        bool,
+        typer.Option("--impact", help="Also draw each side's chance across the fight. It takes a while."),
+    ] = False,
+    reader: ReaderName = "gm",
+    store: StoreName = None,
+) -> None:
+    """Write a fight's checks, timeline and explained story as one HTML file that needs no network."""
+    from passado import storage
+    from passado_events.records import Receipt
+    from passado_replay import report
+    from passado_replay.verify import verify
+
+    if impact and markdown:
+        raise Illegal("--impact draws on the timeline, which Markdown does not have.")
+    if out is not None:
+        _check_nothing_lost(out)
+    held = None if receipt is None else Receipt.parse(receipt)
+    seen = storage.read_log(log, store=store).seen_by(reader)
+    verdict = verify(seen, held)
+    if markdown:
+        text = report.markdown(seen, held)
+    elif impact and verdict.ok:
+        from passado.simulation.impact import chances
+
+        series, turning_points = chances(seen)
+        text = report.html(seen, held, chances=series, turning_points=turning_points)
+    else:
+        text = report.html(seen, held)
+    _write(out, text.encode())
+    if seen.seen_by("spectator").records != seen.records:
+        terminal.warn(
+            "warning: the fight is open, and this view has secrets. To share it, use --as spectator."
+        )
+    if out is not None:
+        terminal.warn(f"Wrote {printable(str(out))}. {verdict.summary}")
+    if not verdict.ok:
+        raise typer.Exit(1)
+
+
+def _check_nothing_lost(out: Path) -> None:
+    with files.explained(out):
+        if files.is_stream(out):
+            return
+        files.check_replaceable(out)
+        start = b""
+        if out.exists():
+            with out.open("rb") as file:
+                start = file.read(200)
+    name = printable(str(out))
+    if start and (not _A_DOCUMENT.match(start) or out.suffix == ".toml"):
+        raise PassadoError(f"{name} was not overwritten: it is not a report. Choose another name.")
+    if out.resolve().name.lower().endswith(_KEPT_SUFFIXES):
+        raise PassadoError(f"{name} is a name for a log or a store. End a report's with .html or .md.")
+
+
+def _write(out: Path | None, data: bytes) -> None:
+    if out is None:
+        terminal.write(data)
+        return
+    with files.explained(out):
+        (files.write_stream if files.is_stream(out) else files.replace_file)(out, data)

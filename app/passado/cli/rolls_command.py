@@ -1,0 +1,107 @@
+"""`passado rolls`"""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from passado.cli import terminal
+from passado.cli.arguments import AsJson, ReaderName, StoreName
+from passado_events.errors import Illegal
+from passado_events.text import printable
+
+if TYPE_CHECKING:
+    from passado_replay.ledger import Entry, Rolls
+    from passado_replay.log import Log
+
+
+def command(
+    logs: Annotated[list[str], typer.Argument(metavar="LOG...", help="Log files, or stored fights' ids.")],
+    fighters: Annotated[
+        list[str] | None, typer.Option("--fighter", metavar="NAME", help="Only this fighter's rolls.")
+    ] = None,
+    kinds: Annotated[
+        list[str] | None,
+        typer.Option("--kind", metavar="KIND", help="Only these rolls: attack, defense, parry, damage..."),
+    ] = None,
+    summary: Annotated[bool, typer.Option("--summary", help="Leave out the table of rolls.")] = False,
+    as_csv: Annotated[
+        bool, typer.Option("--csv", help="Print a row for each roll, ruling and undo.")
+    ] = False,
+    reader: ReaderName = "gm",
+    store: StoreName = None,
+    as_json: AsJson = False,
+) -> None:
+    """List every roll of a fight or a campaign, with each fighter's luck and a test of the dice."""
+    from passado import storage
+    from passado_replay.ledger import rolls, to_csv
+
+    if as_csv + as_json + summary > 1:
+        raise Illegal("Choose one of --csv, --json and --summary.")
+    seen = _seen_by(reader, [storage.read_intact_log(log, store=store) for log in logs])
+    found = rolls(seen, fighters=fighters or (), kinds=kinds or ())
+    if as_json:
+        terminal.say_json(found)
+    elif as_csv:
+        terminal.write(to_csv(found).encode())
+    else:
+        if not summary:
+            _show_rolls(found)
+        _show_summary(found)
+
+
+def _seen_by(reader: str, logs: Sequence["Log"]) -> list["Log"]:
+    """A player is a spectator of the fights that his fighter missed."""
+    seen, refusals = [], []
+    for log in logs:
+        try:
+            seen.append(log.seen_by(reader))
+        except Illegal as refusal:
+            refusals.append(refusal)
+            seen.append(log.seen_by("spectator"))
+    if len(refusals) == len(logs):
+        raise refusals[0]
+    return seen
+
+
+def _show_rolls(found: "Rolls") -> None:
+    headers = ["Fight", ">#", ">Sec", "Fighter", "Roll", "Dice", ">Total", "Against", "Result", "Marks"]
+    skipped = len(found.fights) == 1
+    terminal.console().print(terminal.table(headers[skipped:], (_row(one)[skipped:] for one in found.rolls)))
+    terminal.say()
+
+
+def _row(entry: "Entry") -> list[object]:
+    roll = entry.roll
+    against = "" if roll.target is None else f"{roll.target}{f' by {entry.to_beat}' if entry.to_beat else ''}"
+    faces = " ".join(map(str, roll.faces or ()))
+    return [
+        *(entry.fight[:8], entry.seq, entry.second or "", entry.name, entry.detail or entry.kind),
+        *(faces, roll.total, against, entry.result, ", ".join(entry.marks)),
+    ]
+
+
+def _show_summary(found: "Rolls") -> None:
+    console = terminal.console()
+    marked = (
+        f"{sum(mark in one.marks for one in found.rolls):,} {mark}" for mark in ("undone", "typed", "free")
+    )
+    fights = f" in {len(found.fights):,} fights" if len(found.fights) > 1 else ""
+    terminal.say(f"Rolls{fights}: {len(found.rolls):,} ({', '.join(marked)}).")
+    for note in found.notes:
+        terminal.say(note)
+    console.print("\nRulings and undos" + ("" if found.overrides else ": none."), style="bold")
+    for one in found.overrides:
+        where = f"{one.fight[:8]} #{one.seq}" if fights else f"#{one.seq}"
+        terminal.say(printable(f"  {where}  {'[undone] ' * one.undone}{one.text}"))
+    if found.luck:
+        console.print("\nLuck, on the success rolls that stood", style="bold")
+        rows = ([one.name, one.rolls, one.made, one.expected, one.average, one.verdict] for one in found.luck)
+        console.print(
+            terminal.table(["Fighter", ">Rolls", ">Made", ">Expected", ">Average", "In short"], rows)
+        )
+        terminal.say("An average roll is 10.5, and lower is better.")
+    for test in found.fairness:
+        console.print(f"\nFairness of the {test.dice} dice", style="bold")
+        terminal.say("Faces 1 to 6 came up " + ", ".join(map(str, test.faces)) + " times.")
+        terminal.say(test.verdict)

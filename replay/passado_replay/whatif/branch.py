@@ -1,0 +1,166 @@
+"""Playing a hypothetical branch by the real rules, with the recorded dice and choices."""
+
+from collections import defaultdict, deque
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from passado_core import commands, legal, orders
+from passado_core.decide import decide
+from passado_core.dice import SeededDice, Throw, seed_from
+from passado_events import types as ev
+from passado_events.errors import Illegal
+from passado_projections.evolve import start
+from passado_projections.state import Log, State
+from passado_replay.whatif.script import (
+    Answer,
+    KeylessDice,
+    OutOfDice,
+    Purpose,
+    Said,
+    Script,
+    Thrown,
+    reworded,
+)
+
+Amend = Callable[[State, Said], ev.Input]
+"""Sees each recorded input just before it is given, and returns the one to give."""
+
+
+class Branch(KeylessDice):
+    """After `play`, `state` holds the branch's events. Nothing here can reach a seed."""
+
+    def __init__(self, script: Script, amend: Amend, made_up: str | None = None) -> None:
+        self.state = start(script.opened)
+        self.ran_out: tuple[int, Purpose] | None = None  # after how many events, and of which dice
+        self.stopped = False  # for want of dice
+        self.borrowed = 0  # rolls taken from another second of the real fight
+        self.by_orders: set[int] = set()  # the seqs here of choices that the log could not supply
+        self.refused: list[tuple[Said, str]] = []
+        self._script, self._amend = script, amend
+        self._made_up = None if made_up is None else SeededDice(seed_from(f"what if {made_up}"))
+        self._dice = {purpose: list(thrown) for purpose, thrown in script.dice.items()}
+        self._unsaid = deque(script.said)
+        self._moved: dict[int, int] = {}
+        self._choices: dict[tuple[str | None, str, int], deque[Said]] = defaultdict(deque)
+        for said in script.said:
+            if isinstance(choice := said.input, ev.ChoiceMade) and choice.kind != "dice":
+                self._choices[choice.fighter, choice.kind, choice.second].append(said)
+
+    def play(self) -> None:
+        state = self.state
+        longest = max(state.options.max_seconds, self._script.state.second)
+        try:
+            while not state.closed and state.second <= longest and self._step():
+                pass
+        except OutOfDice:
+            self.stopped = True
+
+    def _step(self) -> bool:
+        state = self.state
+        answers = [
+            (said, asked) for asked in state.questions.values() if (said := self._recorded(asked)) is not None
+        ]
+        due = min(answers, key=lambda answer: answer[0].seq, default=None)
+        if aside := self._aside(due[0].seq if due else None):
+            self._say_aside(aside)
+        elif due:
+            self._answer(*due)
+        elif state.ended or not state.questions or state.log.events == self._script.state.log.events:
+            return False  # the fight is over, or it stands just where the log stops
+        else:
+            self._improvise(next(iter(state.questions.values())))
+        return True
+
+    def _recorded(self, asked: ev.QuestionAsked) -> Said | None:
+        """What he answered to such a question in this second of the real fight."""
+        if asked.kind == "dice":
+            thrown = self._find((asked.fighter, asked.purpose or "", asked.dice or 0))
+            return thrown.answer if thrown and thrown.second == self.state.second else None
+        choices = self._choices.get((asked.fighter, asked.kind, self.state.second))
+        return choices[0] if choices else None
+
+    def _aside(self, before: int | None) -> Said | None:
+        """The next ruling, arrival or order, if the branch has come to the place where it was given."""
+        unsaid, now = self._unsaid, self.state.second
+        while unsaid and isinstance(unsaid[0].input, Answer):
+            seq, answer = unsaid[0]
+            if not (seq in self._moved or seq < (before or 0) or answer.second < now):
+                return None
+            unsaid.popleft()
+        if not unsaid or unsaid[0].input.second > now:
+            return None
+        return unsaid.popleft() if before is None or unsaid[0].seq < before else None
+
+    def _say_aside(self, said: Said) -> None:
+        given = reworded(self._amend(self.state, said), None, self._moved)
+        self._moved[said.seq] = self.state.seq + 1
+        try:
+            decide(self.state, given, self)
+        except Illegal as refusal:
+            self._moved[said.seq] = 0
+            self.refused.append((said, str(refusal)))
+
+    def _answer(self, said: Said, asked: ev.QuestionAsked) -> None:
+        state = self.state
+        self._moved[said.seq] = state.seq + 1
+        given = self._amend(state, said)
+        if asked.kind == "dice" or not isinstance(given, ev.ChoiceMade):
+            self._give_dice(asked)
+            return
+        self._choices[asked.fighter, asked.kind, state.second].popleft()
+        if why := legal.refusal(state, asked, given.option, given.parameters):
+            self.refused.append((said, str(commands.refused(state, asked, given.option, why))))
+            self._improvise(asked, given.option)
+        else:
+            self._choose(asked, given)
+
+    def _improvise(self, asked: ev.QuestionAsked, option: str | None = None) -> None:
+        """The same option with other parameters, if that is legal, or else what his orders would do."""
+        if asked.kind == "dice":
+            self._give_dice(asked)
+            return
+        choice = orders.answer(self.state, asked)
+        if option and not isinstance(plan := orders.complete(self.state, asked, option), str):
+            choice = replace(choice, option=option, parameters=plan)
+        self.by_orders.add(self.state.seq + 1)
+        self._choose(asked, choice)
+
+    def _choose(self, asked: ev.QuestionAsked, choice: ev.ChoiceMade) -> None:
+        by = choice.by
+        if by == "orders" and not commands.is_automatic(self.state, asked):
+            by = self._owner(asked)
+        decide(self.state, replace(choice, question=asked.question, by=by), self)
+
+    def _owner(self, asked: ev.QuestionAsked) -> str:
+        return commands.owner(self.state.fighters[asked.fighter]) if asked.fighter else "gm"
+
+    def _give_dice(self, asked: ev.QuestionAsked) -> None:
+        purpose = (asked.fighter, asked.purpose or "", asked.dice or 0)
+        thrown = self._find(purpose)
+        answer = thrown.answer.input if thrown and thrown.answer else orders.answer(self.state, asked)
+        if isinstance(answer, ev.ChoiceMade):
+            self._choose(asked, answer)
+        else:
+            self._take(purpose)
+            decide(self.state, reworded(answer, asked.question, self._moved), self)
+
+    def _find(self, purpose: Purpose) -> Thrown | None:
+        """His roll for that in this very second or, failing one, the earliest that is still unused."""
+        left = self._dice.get(purpose, ())
+        return next((one for one in left if one.second == self.state.second), left[0] if left else None)
+
+    def _take(self, purpose: Purpose) -> Throw | None:
+        if (thrown := self._find(purpose)) is None:
+            return None
+        self._dice[purpose].remove(thrown)
+        self.borrowed += thrown.second != self.state.second
+        return thrown.throw
+
+    def throw(self, log: Log, count: int, secret: bool, fighter: str | None, purpose: str) -> Throw:
+        if throw := self._take((fighter, purpose, count)):
+            return throw
+        self.ran_out = self.ran_out or (self.state.seq, (fighter, purpose, count))
+        if self._made_up is None:
+            raise OutOfDice((fighter, purpose, count))
+        return self._made_up.throw(log, count, secret, fighter, purpose)

@@ -1,0 +1,190 @@
+"""The change that a what-if makes: another choice, a modifier added or dropped, or other rule options."""
+
+from collections.abc import Mapping, Sequence
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from passado_core import commands, legal, orders, questions
+from passado_events import types as ev
+from passado_events.errors import Illegal
+from passado_events.rolls import Modifier
+from passado_events.sheet import Options
+from passado_events.text import find, listed, near_miss
+from passado_projections.state import State
+from passado_replay.explain import Explainer
+from passado_replay.whatif.script import Said
+
+# These shape a fight from its first roll, so they cannot be switched in the middle.
+_FROM_THE_START = frozenset(("engagement", "pacing", "no_lull_from", "time_dilation"))
+
+
+class Change(Struct, frozen=True, kw_only=True):
+    """With nothing set, the branch is the fight itself."""
+
+    option: str | None = None
+    parameters: Mapping[str, object] = {}
+    add: int = 0
+    drop: Sequence[str] = ()
+    rules: Mapping[str, object] = {}
+
+
+def _check_names(given: Mapping[str, object], known: Sequence[str], what: str) -> None:
+    for name in given:
+        if name not in known:
+            raise Illegal(f'"{name}" is not a {what}.{near_miss(name, known)} They are {listed(known)}.')
+
+
+def _spelled(given: Mapping[str, object]) -> str:
+    return listed(f"{name} = {str(value).lower()}" for name, value in given.items())
+
+
+class Amendment:
+    """Finds what the change is aimed at, and then makes it as a branch plays."""
+
+    def __init__(self, explainer: Explainer, seq: int, change: Change) -> None:
+        self._history = history = explainer.history
+        self._change = change
+        passage = [at for at in explainer.passages[seq] if at not in history.undone_by]
+        self._near = sorted(passage, key=lambda at: (at > seq, abs(at - seq)))
+        self.supposing: list[str] = []
+        self._options, self._options_from = self._new_options(passage[0])
+        self._choice = self._find_choice(seq) if change.option or change.parameters else None
+        self._roll = self._find_roll(seq) if change.add or change.drop else None
+        if self._roll and (self._choice or change.rules):
+            raise Illegal("A modifier belongs to a roll as it was made: change it in a what-if of its own.")
+        self._rolls_before = sum(
+            getattr(history[at], "roll", None) is not None and at not in history.undone_by
+            for at in range(1, self._roll or 1)
+        )
+        self._counted = (0, 0)
+
+    def _new_options(self, first: int) -> tuple[Options | None, int]:
+        rules, history = self._change.rules, self._history
+        if not rules:
+            return None, 0
+        _check_names(rules, Options.__struct_fields__, "rule option")
+        try:
+            options = msgspec.convert({**asdict(history.opened.options), **rules}, Options)
+        except msgspec.ValidationError as error:
+            raise Illegal(f"Those rule options cannot be read: {error}.") from None
+        if not _FROM_THE_START.isdisjoint(rules):
+            first = 1
+        # The rules can change only between commands, so from the one that led here.
+        while not isinstance(history[first], ev.Input) or first in history.undone_by:
+            first -= 1
+        self.supposing.append(f"{_spelled(rules)} from {'the start' if first == 1 else f'#{first} on'}")
+        return options, first
+
+    def _find_choice(self, seq: int) -> int:
+        option, history = self._change.option, self._history
+        _check_names(self._change.parameters, ev.Parameters.__struct_fields__, "parameter")
+        choices = {
+            at: choice
+            for at in self._near
+            if isinstance(choice := history[at], ev.ChoiceMade) and choice.fighter and choice.kind != "dice"
+        }
+        if not choices:
+            raise Illegal(f"Nobody chose anything at #{seq}, or in the blow around it.")
+        for at, choice in choices.items():
+            if option in legal.OPTIONS[choice.kind]:
+                return at
+            if option is None and all(
+                getattr(choice.parameters, name) is not None for name in self._change.parameters
+            ):
+                return at
+        return next(iter(choices))  # whose refusal will say what is wrong
+
+    def _find_roll(self, seq: int) -> int:
+        history, change = self._history, self._change
+        rolls = {
+            at: [one.rule for one in event.roll.modifiers or ()]
+            for at in self._near
+            if isinstance(event := history[at], ev.Rolled) and event.roll.target is not None
+        }
+        if getattr(history[seq], "roll", None) is not None and seq not in rolls:
+            raise Illegal(f"#{seq} is not a roll against a target, so it has no modifier to add or drop.")
+        if not rolls:
+            raise Illegal(f"There is no roll against a target at #{seq}, or in the blow around it.")
+        fitting = (at for at, rules in rolls.items() if set(change.drop) <= set(rules))
+        at = seq if seq in rolls else next(fitting, next(iter(rolls)))
+        event = history[at]
+        if isinstance(event, ev.FreeRolled) or getattr(event, "defense", None) == "passive":
+            raise Illegal(f"The roll at #{at} takes no modifiers from the rules.")
+        for rule in change.drop:
+            if rule not in rolls[at]:
+                has = f"It has {listed(rolls[at])}." if rolls[at] else "It has none."
+                raise Illegal(
+                    f'The roll at #{at} has no "{rule}" modifier.{near_miss(rule, rolls[at])} {has}'
+                )
+        how = [f"no {rule} modifier" for rule in change.drop] + ([f"{change.add:+}"] if change.add else [])
+        who = history.name(getattr(event, "fighter", None))
+        self.supposing.append(f"{who}'s roll at #{at} had {listed(how)}")
+        return at
+
+    def __call__(self, state: State, said: Said) -> ev.Input:
+        if self._options and said.seq >= self._options_from:
+            if self._options_from == 1:
+                state.dilation = self._options.time_dilation
+            state.options, self._options = self._options, None
+        if self._roll and state.what_if is None:
+            state.what_if = lambda fighter, modifiers: self._modified(state, fighter, modifiers)
+        if not isinstance(choice := said.input, ev.ChoiceMade):
+            return said.input
+        asked = next(one for one in state.questions.values() if one.fighter == choice.fighter)
+        if said.seq == self._choice:
+            self._choice = None
+            return self._other_choice(state, asked, said.seq, choice)
+        if said.seq < (self._roll or 0) and (
+            why := legal.refusal(state, asked, choice.option, choice.parameters)
+        ):
+            raise Illegal(
+                f"That roll would never have been made. {commands.refused(state, asked, choice.option, why)}"
+            )
+        return choice
+
+    def check_made(self) -> None:
+        if self._choice:
+            raise Illegal(f"Under those rules the fight never comes to the choice at #{self._choice}.")
+
+    def _other_choice(
+        self, state: State, asked: ev.QuestionAsked, seq: int, choice: ev.ChoiceMade
+    ) -> ev.ChoiceMade:
+        option = self._change.option or choice.option
+        try:
+            given = msgspec.convert(dict(self._change.parameters), ev.Parameters)
+        except msgspec.ValidationError as error:
+            raise Illegal(f"Those parameters cannot be read: {error}.") from None
+        if given.target:
+            names = {one.id: one.sheet.name for one in state.fighters.values()}
+            given = replace(given, target=find(given.target, names))
+        # Whatever was not asked about stays as it was chosen, where it can.
+        takes = legal.takes(state, asked, option, given.weapon or choice.parameters.weapon)
+        kept = {name: getattr(choice.parameters, name) for name in takes if getattr(given, name) is None}
+        plan = orders.complete(state, asked, option, replace(given, **kept))
+        if isinstance(plan, str) and isinstance(plan := orders.complete(state, asked, option, given), str):
+            raise commands.refused(state, asked, option, plan)
+        label = questions.offer(state, asked, option, plan).label
+        unsaid = {
+            name: value
+            for name, value in self._change.parameters.items()
+            if name not in _IN_LABELS or not value
+        }
+        label += f" ({_spelled(unsaid)})" if unsaid else ""
+        self.supposing.append(f"{self._history.name(choice.fighter)} had chosen {label} at #{seq}")
+        return replace(choice, option=option, parameters=plan)
+
+    def _modified(self, state: State, fighter: str, modifiers: list[Modifier]) -> list[Modifier]:
+        """Until the roll in question the branch is the real fight, so counting rolls finds it."""
+        seen, rolls = self._counted
+        rolls += sum(getattr(event, "roll", None) is not None for event in state.log.events[seen:])
+        self._counted = state.seq, rolls
+        if rolls != self._rolls_before or fighter != getattr(self._history[self._roll or 0], "fighter", None):
+            return modifiers
+        # A dropped modifier stays, at 0, so that a one-roll ruling is still spent.
+        kept = [Modifier(one.rule, 0) if one.rule in self._change.drop else one for one in modifiers]
+        return [*kept, Modifier("gm", self._change.add)] if self._change.add else kept
+
+
+_IN_LABELS = ("target", "location", "bypass", "retreat", "acrobatic", "posture")
