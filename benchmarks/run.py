@@ -63,7 +63,8 @@ def main() -> int:
     failed = False
     if "feed" in chosen:
         print(flush=True)
-        failed = subprocess.run([sys.executable, FEED, *(["--quick"] if asked.quick else [])]).returncode != 0
+        flags = ["--quick"] if asked.quick and "--quick" in FEED.read_text(encoding="utf-8") else []
+        failed = subprocess.run([sys.executable, FEED, *flags]).returncode != 0
     return int(failed or (missed and not asked.quick))
 
 
