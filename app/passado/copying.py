@@ -1,0 +1,102 @@
+"""Copying a fight between stores and log files. Nothing is copied that does not verify."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from passado import storage
+from passado_core.dice import dice_for
+from passado_events import logfile
+from passado_events import types as ev
+from passado_events.errors import PassadoError, UnknownFight
+from passado_events.stores import Store
+from passado_replay.dice_check import known_seed
+from passado_replay.log import Log
+
+# Webhooks stay behind, or two servers would post the same fight.
+_CARRIED = ("tokens", "deadline")
+
+
+class Unsound(PassadoError):
+    """A fight that fails its checks."""
+
+
+class Original(NamedTuple):
+    log: Log
+    seed: bytes | None
+    attachments: Mapping[str, bytes]
+
+
+class Copied(NamedTuple):
+    fight: str
+    records: int  # in the copy
+    added: int
+    note: str | None = None
+
+
+def from_file(path: str | Path) -> Original:
+    log = _verified(storage.read_log(Path(path)))
+    return Original(log, known_seed(log.events), {})
+
+
+def from_store(store: Store, fight: str) -> Original:
+    log = _verified(Log(store.read(fight)))
+    seed, scheme = store.seed(fight) or known_seed(log.events), _opening(log).dice
+    if seed and dice_for(scheme, seed).scheme() != scheme:
+        raise Unsound("Its stored seed is not the one that its log commits to.")
+    return Original(log, seed, {key: value for key in _CARRIED if (value := store.get(fight, key))})
+
+
+def _verified(log: Log) -> Log:
+    verdict = storage.verify(log)
+    for check in (verdict.checks.chain, verdict.checks.dice, verdict.checks.rules):
+        if check.status == "failed":
+            raise Unsound(f"It does not verify. {check.message}")
+    return log
+
+
+def _opening(log: Log) -> ev.FightOpened:
+    opened = log.events[0]
+    assert isinstance(opened, ev.FightOpened)
+    return opened
+
+
+def to_file(original: Original, path: Path) -> Copied:
+    """Writes what `export` would: the GM's view, and never a seed that the log has not revealed."""
+    log = original.log.seen_by("gm")
+    logfile.check_writable(path, log.fight)
+    had = len(logfile.read_log(path).records) if path.is_file() and path.stat().st_size else 0
+    logfile.write_log(path, log.records)
+    sealed = known_seed(log.events) is None
+    note = "A log file holds no unrevealed seed, so the fight cannot go on from it." if sealed else None
+    return Copied(log.fight, len(log), len(log) - had, note)
+
+
+def to_store(original: Original, store: Store) -> Copied:
+    log, fight = original.log, original.log.fight
+    try:
+        had = store.read(fight)
+    except UnknownFight:
+        had = []
+        store.create(fight, _opening(log).title, original.seed, log.records, attachments=original.attachments)
+    else:
+        for ours, theirs in zip(log.records, had, strict=False):
+            if ours.hash != theirs.hash:
+                raise PassadoError(f"The copy in {store.name} went another way at record {ours.seq}.")
+            if theirs.hidden and not ours.hidden:
+                raise PassadoError(
+                    f"The copy in {store.name} hides record {ours.seq}, and a stored record never changes. "
+                    "Copy it to another store."
+                )
+        if len(had) > len(log):
+            return Copied(fight, len(had), 0, "The copy is further on than the original, and was left alone.")
+        if len(had) < len(log):
+            store.append(fight, len(had), log.records[len(had) :])
+        for key, value in original.attachments.items():
+            store.put(fight, key, value)
+    note = None
+    if any(record.hidden for record in log.records):
+        note = "It has hidden records, so it can be read but not played."
+    elif not (store.seed(fight) or known_seed(log.events)):
+        note = "The copy has no seed, so it can be read but not played."
+    return Copied(fight, len(log), len(log) - len(had), note)

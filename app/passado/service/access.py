@@ -1,0 +1,142 @@
+"""Who is calling: a bearer token or a cookie, to the operator or a holder in one fight."""
+
+import asyncio
+import hmac
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any, Literal
+from urllib.parse import quote, urlsplit
+
+from litestar import Request
+from litestar.datastructures import State
+
+from passado.journal import Journal
+from passado.service import tokens
+from passado.service.host import Host
+from passado.service.problems import Refusal, forbidden
+from passado_events.secrecy import Reader
+from passado_projections import views
+from passado_replay.log import Log
+
+Role = Literal["operator", "gm", "player", "spectator"]
+OPERATOR: tuple[Role, ...] = ("operator",)
+GM: tuple[Role, ...] = ("gm",)
+PLAYERS: tuple[Role, ...] = ("gm", "player")
+READERS: tuple[Role, ...] = ("gm", "player", "spectator")
+
+PAGE_HEADER = "X-Requested-With"
+LONGEST_KEY = 255
+_NAMES: dict[str, str] = {
+    "operator": "the operator's key",
+    "gm": "the GM's token",
+    "player": "a player's token",
+    "spectator": "the spectators' token",
+}
+
+
+class Call(Request[Any, Any, State]):
+    """A request that has been admitted."""
+
+    @property
+    def host(self) -> Host:
+        host: Host = self.app.state.host
+        return host
+
+    @property
+    def fight(self) -> str:
+        return str(self.path_params["fight"])
+
+    @property
+    def holder(self) -> str:
+        """ "operator", or a token's holder. For the GM and players it is also what the log calls `by`."""
+        return str(self.scope["state"]["holder"])
+
+    @property
+    def credential(self) -> str:
+        return str(self.scope["state"]["credential"])
+
+    @property
+    def reader(self) -> Reader:
+        return tokens.reader_of(self.holder)
+
+    @property
+    def command_id(self) -> str | None:
+        """Each holder has idempotency keys of his own."""
+        key = self.headers.get("idempotency-key")
+        if key is not None and not 0 < len(key) <= LONGEST_KEY:
+            raise Refusal(400, "bad_request", f"An Idempotency-Key is 1 to {LONGEST_KEY} characters.")
+        return key and f"{self.holder}\n{key}"
+
+    @contextmanager
+    def journal(self) -> Iterator[Journal]:
+        """The engine's own state, secrets and all."""
+        with self.host.rooms.enter(self.fight) as journal:
+            yield journal
+
+    def seen(self, limit: int | None = None) -> Log:
+        """The log as this caller may see it. Build from this whatever tells of the fight."""
+        whole = Log(self.host.store.read(self.fight, limit=limit))
+        return Log(views.seen_by(self.reader, whole.records, whole.events))
+
+
+def cookie_name(holder: str) -> str:
+    """One for each holder, so that one browser can keep several pages of a fight open."""
+    return "passado." + quote(holder.replace(":", ".", 1), safe="")
+
+
+async def admit(call: Call, roles: Collection[Role]) -> None:
+    """Runs before the body is read."""
+    host, known = call.host, call.scope["state"]
+    credential, by_cookie = _credential(call)
+    key = host.settings.key
+    operators = tokens.operator_cookie(key) if by_cookie else key
+    if hmac.compare_digest(tokens.digest(credential), tokens.digest(operators)):
+        known["holder"], known["credential"] = "operator", key
+        if "fight" in call.path_params and "operator" in roles:
+            await asyncio.to_thread(host.store.head, call.fight)
+            known["fight"] = call.fight
+    elif "fight" in call.path_params:
+        known["holder"] = await asyncio.to_thread(_holder, host, call.fight, credential)
+        known["credential"], known["fight"] = credential, call.fight
+    else:
+        raise _unknown("This route needs the operator's key, and that is not it.")
+    if call.reader.role not in roles:
+        needed = " or ".join(_NAMES[role] for role in roles)
+        raise forbidden(f"This route needs {needed}, and that is {_NAMES[call.reader.role]}.")
+
+
+def _holder(host: Host, fight: str, token: str) -> str:
+    book = tokens.BOOK.get(host.store, fight)
+    if book is None:
+        host.store.head(fight)  # a fight from the command line, or no such fight?
+    elif holder := book.holder_of(token):
+        return holder
+    raise _unknown("That is not a token of this fight. It may have been replaced.")
+
+
+def _credential(call: Call) -> tuple[str, bool]:
+    if header := call.headers.get("authorization"):
+        scheme, _, token = header.partition(" ")
+        if scheme.lower() != "bearer" or not token.strip():
+            raise _unknown("Write the header as Authorization: Bearer TOKEN.")
+        return token.strip(), False
+    holder = call.query_params.get("as")
+    if not (cookie := holder and call.cookies.get(cookie_name(holder))):
+        raise _unknown("This route needs a token: send Authorization: Bearer TOKEN.")
+    if call.method not in ("GET", "HEAD") and not _is_from_our_page(call):
+        detail = f"A write by cookie must come from this server's own pages, with an {PAGE_HEADER} header."
+        raise Refusal(403, "cross_site", detail)
+    return cookie, True
+
+
+def _is_from_our_page(call: Call) -> bool:
+    """SameSite is not enough: it takes every port of a host, and every sibling domain, for one site."""
+    try:
+        origin = urlsplit(call.headers.get("origin", "")).netloc.lower()
+    except ValueError:
+        return False
+    return PAGE_HEADER in call.headers and origin != "" and origin == call.headers.get("host", "").lower()
+
+
+def _unknown(detail: str) -> Refusal:
+    return Refusal(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})

@@ -1,0 +1,147 @@
+"""Feed items: a record, its sentence and what it did to the board, as one reader may know them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal
+from urllib.parse import quote
+
+import msgspec
+from msgspec import Raw, Struct
+
+from passado_events import types as ev
+from passado_events.logfile import to_line
+from passado_events.records import Record, decode, redact
+from passado_events.secrecy import Reader, Secrecy
+from passado_projections.board import BoutState, FighterState
+from passado_projections.story import Narrator
+from passado_projections.story.voice import Role
+
+Format = Literal["passado", "cloudevents"]
+
+# Legal in JSON, but some clients break lines at them: U+0085, U+2028 and U+2029.
+_LINE_BREAKS = re.compile(rb"\xc2\x85|\xe2\x80[\xa8\xa9]")
+_ENDS_A_LINE = ("turn_began", "second_began", "undo_made", "blow_ended")
+
+
+class Span(Struct):
+    first: int
+    last: int
+
+
+class Item(Struct, kw_only=True, omit_defaults=True):
+    """`fighters` and `bouts` are those that the record touches or, with `whole`, all of them."""
+
+    fight: str
+    seq: int
+    type: str  # the event's, or "hidden"
+    record: Raw
+    text: str
+    role: Role
+    brief: str
+    second: int
+    bout: int | None
+    turn: str | None
+    fighters: list[FighterState]
+    bouts: list[BoutState]  # one with no fighters is over
+    whole: bool
+    withdraws: Span | None = None
+    last: bool = False  # the fight is closed, and nothing follows
+
+
+class Teller:
+    """Give it every record in order. With no `reader`, nothing is hidden."""
+
+    def __init__(self, reader: Reader | None) -> None:
+        self._reader, self._secrecy, self._narrator = reader, Secrecy(), Narrator()
+        self.board = self._narrator.board
+        self.at = ""  # when the last record was written, if this reader may know
+
+    @property
+    def finished(self) -> bool:
+        return self.board.closed and self._secrecy.revealed
+
+    def tell(self, record: Record) -> Item:
+        """The item shares the board's fighters and bouts, so encode it before the next is told."""
+        event = None if record.hidden else decode(record)
+        if event is not None:
+            self._secrecy.note(event)
+            if self._reader and not self._secrecy.may_read(self._reader, event):
+                record, event = redact(record), None
+        scene = self._narrator
+        was = scene.bouts.get(getattr(event, "bout", 0))
+        parting = list(was.fighters) if was and isinstance(event, ev.BoutLeft | ev.BoutEnded) else []
+        sentence = scene.tell(event)
+        board = self.board = scene.board
+        self.at = event.at if event else ""
+        whole = isinstance(event, ev.FightOpened | ev.SecondBegan | ev.UndoMade | ev.FightEnded)
+        if whole:
+            fighters, bouts = board.fighters, board.bouts
+        else:
+            named = dict.fromkeys((getattr(event, "fighter", ""), getattr(event, "target", ""), *parting))
+            fighters = [scene.fighters[name] for name in named if name in scene.fighters]
+            number = sentence.bout
+            bouts = [scene.bouts.get(number) or BoutState(number=number)] if number else []
+        return Item(
+            fight=board.fight,
+            seq=record.seq,
+            type=str(event.__struct_config__.tag) if event else "hidden",
+            record=Raw(to_line(record)),
+            text=sentence.text,
+            role=sentence.role,
+            brief=sentence.brief,
+            second=sentence.second,
+            bout=sentence.bout,
+            turn=board.turn,
+            fighters=fighters,
+            bouts=bouts,
+            whole=whole,
+            withdraws=Span(event.to_seq + 1, record.seq - 1) if isinstance(event, ev.UndoMade) else None,
+            last=self.finished,
+        )
+
+    def encode(self, record: Record, format: Format) -> bytes:
+        """Tells it, as one line of JSON."""
+        item = self.tell(record)
+        data = msgspec.json.encode(item if format == "passado" else _cloud_event(item, self.at))
+        return data if data.isascii() else _LINE_BREAKS.sub(_escaped, data)
+
+
+def _escaped(found: re.Match[bytes]) -> bytes:
+    return b"\\u%04x" % ord(found[0].decode())
+
+
+def _cloud_event(item: Item, at: str) -> dict[str, object]:
+    return {
+        "specversion": "1.0",
+        "id": str(item.seq),
+        "source": f"/v1/fights/{quote(item.fight, safe='')}",
+        "type": f"passado.{item.type}",
+        **({"time": at} if at else {}),
+        "sequence": f"{item.seq:016}",  # compared as text
+        "datacontenttype": "application/json",
+        "data": item,
+    }
+
+
+class Line(Struct):
+    seq: int
+    second: int
+    text: str
+    heading: bool
+
+
+def lines(items: Iterable[Item]) -> Iterator[Line]:
+    """A running commentary: minor items left out, and each blow on one line."""
+    line = None
+    for item in items:
+        if line and item.role == "more":
+            line.text = f"{line.text} {item.brief}".rstrip()
+        elif item.role != "minor":
+            if line:
+                yield line
+            line = Line(item.seq, item.second, item.text, item.role == "heading")
+        if line and item.type in _ENDS_A_LINE:
+            yield line
+            line = None
+    if line:
+        yield line

@@ -1,0 +1,1 @@
+"""The routes, by subject. `app` serves every handler that these modules define."""

@@ -1,0 +1,268 @@
+"""Questions, and everything that can be said to a fight. Each write returns a receipt."""
+
+import secrets
+import time
+from contextlib import suppress
+from typing import Annotated, Any
+
+import msgspec
+from litestar.params import JSONBody
+from msgspec import Meta, Struct
+from msgspec.structs import asdict
+
+from passado.encounters import parse_fighters
+from passado.fights import Fight
+from passado.given import read_parameters
+from passado.journal import Journal
+from passado.service import deadlines, tokens
+from passado.service.access import GM, PLAYERS, READERS, Call
+from passado.service.deadlines import DEADLINE, Deadline
+from passado.service.problems import over_limit
+from passado.service.routes.fights import shown
+from passado.service.routing import FIGHT, route
+from passado.sheets import import_fighters
+from passado_core import commands, orders
+from passado_core.questions import Option, Question, offer
+from passado_events import types as ev
+from passado_events.errors import Illegal, ReusedCommand, StaleQuestion
+from passado_events.rulings import Ruling
+from passado_events.secrecy import Secrecy
+from passado_events.stores import Command
+from passado_projections.state import State
+
+Name = Annotated[str, Meta(max_length=200)]
+Given = dict[str, str | int | bool | None]
+
+
+class Asked(Question, frozen=True):
+    due: str | None = None  # when the fighter's orders will answer
+
+
+class Questions(Struct):
+    questions: list[Asked]
+    seq: int
+
+
+class Done(Struct):
+    receipt: str
+
+
+class Answer(Struct, forbid_unknown_fields=True):
+    question: Name
+    option: Name | None = None
+    parameters: Given | None = None
+    dice: int | list[int] | None = None  # a total, or the faces
+
+
+class Trial(Struct, forbid_unknown_fields=True):
+    question: Name
+    option: Name
+    parameters: Given | None = None
+
+
+class Preview(Struct):
+    option: Option
+    parameters: ev.Parameters  # as they would be logged, with the defaults filled in
+
+
+class Phrase(Struct, forbid_unknown_fields=True):
+    phrase: str
+
+
+class NewOrders(Struct, forbid_unknown_fields=True):
+    fighter: Name
+    orders: dict[str, Any] | None = None
+    automatic: bool | list[ev.QuestionKind] | None = None
+
+
+class NewRuling(Struct, forbid_unknown_fields=True):
+    ruling: Ruling
+    reason: str = ""
+
+
+class Arrival(Struct, forbid_unknown_fields=True):
+    fighters: str | dict[str, Any]
+    side: Name | None = None
+    reason: str = ""
+
+
+class Arrived(Struct):
+    receipt: str
+    fighters: list[str]
+    tokens: tokens.Tokens
+
+
+class Undo(Struct, forbid_unknown_fields=True):
+    seq: int | None = None
+    reason: str = ""
+
+
+class Abandonment(Struct, forbid_unknown_fields=True):
+    reason: str = ""
+
+
+class TimeLimit(Struct, forbid_unknown_fields=True):
+    seconds: Annotated[float, Meta(gt=0, le=deadlines.LONGEST)] | None
+
+
+@route("GET", f"{FIGHT}/questions", READERS)
+def questions(request: Call) -> Questions:
+    """The open questions that this token may answer.
+
+    The first option is what the fighter's orders would choose."""
+    with request.journal() as journal:
+        due = deadlines.due_times(journal, DEADLINE.get(journal.store, request.fight))
+        asked = [
+            Asked(**asdict(one), due=deadlines.as_text(due[one.id]) if one.id in due else None)
+            for one in Fight(journal).questions(request.holder)
+        ]
+        return Questions(asked, journal.head.seq)
+
+
+@route("POST", f"{FIGHT}/answers", PLAYERS, repeatable=True)
+def answer(request: Call, data: JSONBody[Answer]) -> Done:
+    """Answer a question with an option or, if it asks for typed dice, with `dice`.
+
+    Parameters left out take their defaults. A question that is no longer open gets 409."""
+    if (data.option is None) == (data.dice is None) or (data.parameters and data.option is None):
+        raise Illegal("An answer is either `option`, with any `parameters`, or `dice`.")
+    by, command = request.holder, request.command_id
+    with request.journal() as journal:
+        _check_known(journal.state, request, data.question)
+        fight = Fight(journal)
+        if data.dice is not None:
+            return Done(str(fight.enter_dice(data.question, data.dice, by=by, command_id=command)))
+        return Done(str(fight.answer(data.question, data.option, data.parameters, by=by, command_id=command)))
+
+
+@route("POST", f"{FIGHT}/previews", PLAYERS)
+def preview(request: Call, data: JSONBody[Trial]) -> Preview:
+    """The roll that an answer would need, and its chance. Nothing is written."""
+    with request.journal() as journal:
+        state = journal.state
+        _check_known(state, request, data.question)
+        asked = commands.open_question(state, data.question)
+        commands.check_sender(state, request.holder, asked)
+        plan = orders.complete(state, asked, data.option, read_parameters(state, data.parameters))
+        if isinstance(plan, str):
+            raise commands.refused(state, asked, data.option, plan)
+        return Preview(offer(state, asked, data.option, plan), plan)
+
+
+def _check_known(state: State, request: Call, question: str) -> None:
+    """To one who may not see a question it is not open, or the refusal would tell him whose it is."""
+    asked = state.questions.get(question)
+    if asked and not commands.may_speak_for(state, request.holder, state.fighters.get(asked.fighter or "")):
+        secrecy = Secrecy()
+        for event in state.log.events:
+            secrecy.note(event)
+        if not secrecy.may_read(request.reader, asked):
+            raise StaleQuestion
+
+
+@route("POST", f"{FIGHT}/phrases", PLAYERS, repeatable=True)
+def add_phrase(request: Call, data: JSONBody[Phrase]) -> Done:
+    """Cut the dice with a phrase, before the first roll."""
+    with request.journal() as journal:
+        return Done(str(Fight(journal).add_phrase(data.phrase, **_sender(request))))
+
+
+@route("POST", f"{FIGHT}/orders", PLAYERS, repeatable=True)
+def give_orders(request: Call, data: JSONBody[NewOrders]) -> Done:
+    """Replace a fighter's orders, or the kinds of question that they answer unasked.
+
+    `automatic` true runs him wholly by orders, and false hands him back. What is left out is kept."""
+    with request.journal() as journal:
+        fight, sender = Fight(journal), _sender(request)
+        return Done(str(fight.give_orders(data.fighter, data.orders, automatic=data.automatic, **sender)))
+
+
+@route("POST", f"{FIGHT}/rulings", GM, repeatable=True)
+def rule(request: Call, data: JSONBody[NewRuling]) -> Done:
+    """Make a ruling."""
+    with request.journal() as journal:
+        return Done(
+            str(Fight(journal).rule(msgspec.to_builtins(data.ruling), data.reason, **_sender(request)))
+        )
+
+
+@route("POST", f"{FIGHT}/fighters", GM, repeatable=True)
+def join(request: Call, data: JSONBody[Arrival]) -> Arrived:
+    """Bring in late arrivals. Each who is run by a player gets a token.
+
+    `fighters` is one fighter's table, or [[fighter]] blocks. With `side` it may be a stat block or sheet."""
+    fighters = data.fighters
+    if data.side and isinstance(fighters, str):
+        fighters = {"fighter": [one.fighter for one in import_fighters(fighters, "fighters", side=data.side)]}
+    elif data.side:
+        raise Illegal("`side` goes with a text. In a table, give each fighter his own.")
+    with request.journal() as journal:
+        if not _is_repeat(request):
+            _check_room(journal, fighters, request.host.settings.limits.fighters)
+        receipt = Fight(journal).join(fighters, data.reason, **_sender(request))
+        arrivals = _arrivals(journal.state, receipt.seq)
+    players = [f"player:{one.fighter}" for one in arrivals if one.run_by == "player"]
+    # An id is free again once its fighter's arrival is undone, and his player's token must not follow it.
+    former = [f"player:{one.fighter}" for one in arrivals]
+    command = Command(f"arrival:{receipt.seq}", "")
+    grant = tokens.issue(
+        request.host.store, request.fight, command, request.credential, players, receipt.seq, former
+    )
+    request.host.announce(request.fight)
+    return Arrived(str(receipt), [one.fighter for one in arrivals], shown(grant, request))
+
+
+def _is_repeat(request: Call) -> bool:
+    with suppress(ReusedCommand):  # no command has this fingerprint, so any with the id is a mismatch
+        request.host.store.recall(request.fight, Command(request.command_id or secrets.token_hex(), ""))
+        return False
+    return True
+
+
+def _check_room(journal: Journal, fighters: str | dict[str, Any], most: int) -> None:
+    commands.check_may_rule(journal.state, "gm")
+    present = journal.state.fighters.keys()
+    total = len(present) + len(parse_fighters(fighters, taken=present)[0])
+    if total > most:
+        raise over_limit(f"That would make {total:,} fighters, and this server's limit is {most:,}.")
+
+
+def _arrivals(state: State, seq: int) -> list[ev.FighterJoined]:
+    """Those who joined in the command that ended at `seq`."""
+    events = state.log.events[:seq]
+    ruled = max(index for index, event in enumerate(events) if isinstance(event, ev.RulingMade))
+    return [event for event in events[ruled:] if isinstance(event, ev.FighterJoined)]
+
+
+@route("POST", f"{FIGHT}/undo", GM, repeatable=True)
+def undo(request: Call, data: JSONBody[Undo | None] = None) -> Done:
+    """Take back the last thing that a person said or, with `seq`, the input that led to that record."""
+    data = data or Undo()
+    with request.journal() as journal:
+        return Done(str(Fight(journal).undo(data.seq, data.reason, **_sender(request))))
+
+
+@route("POST", f"{FIGHT}/abandon", GM, repeatable=True)
+def abandon(request: Call, data: JSONBody[Abandonment | None] = None) -> Done:
+    """End the fight with no winner, and close it. That reveals the seed and every secret."""
+    with request.journal() as journal:
+        return Done(str(Fight(journal).abandon(data.reason if data else "", **_sender(request))))
+
+
+@route("PUT", f"{FIGHT}/deadline", GM)
+def set_deadline(request: Call, data: JSONBody[TimeLimit]) -> Done:
+    """Set how long each fighter's question waits before his orders answer it. Null waits for ever."""
+
+    def edit(old: Deadline | None) -> Deadline | None:
+        if data.seconds is None:
+            return None
+        return old if old and old.seconds == data.seconds else Deadline(data.seconds, time.time())
+
+    with request.journal() as journal:
+        commands.check_may_rule(journal.state, request.holder)  # or a mere host could hurry a rival
+        DEADLINE.change(journal.store, request.fight, edit)
+        return Done(str(journal.receipt))
+
+
+def _sender(request: Call) -> dict[str, Any]:
+    return {"by": request.holder, "command_id": request.command_id}

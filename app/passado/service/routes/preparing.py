@@ -1,0 +1,108 @@
+"""Before a fight: examples, cards, imports and the armory. Nothing here is stored, and no file is read."""
+
+from typing import Annotated, Any, get_args
+
+from litestar.params import QueryParameter, RawBody
+from msgspec import Struct
+
+from passado import examples
+from passado.encounters import encounter_schema, parse_encounter
+from passado.encounters.document import parse_document
+from passado.service.access import OPERATOR
+from passado.service.routes.fights import ENCOUNTER
+from passado.service.routing import TEXT, route
+from passado.sheets import import_fighters
+from passado_core import armory, legal
+from passado_core.cards import Card, card
+from passado_events.conditions import CONDITIONS
+from passado_events.sheet import Location, Options
+
+
+class Example(Struct):
+    name: str
+    title: str
+    toml: str
+
+
+class Examples(Struct):
+    examples: list[Example]
+
+
+class Checked(Struct):
+    fighters: list[Card]
+    notes: tuple[str, ...]
+    options: Options  # every rule, with the defaults filled in
+    document: dict[str, Any]  # the encounter as JSON with tidy keys, to edit and send again
+
+
+class Import(Struct):
+    fighter: dict[str, Any]  # in the shape of an encounter's [[fighter]]
+    notes: tuple[str, ...]
+    toml: str
+
+
+class Imports(Struct):
+    fighters: list[Import]
+
+
+class ArmoryWeapon(Struct):
+    name: str
+    skill: str
+
+
+class Armory(Struct):
+    weapons: list[ArmoryWeapon]
+    armor: list[str]
+    body_parts: list[str]
+    shields: list[str]
+    encumbrance: list[str]
+    maneuvers: list[str]
+    locations: list[str]
+    conditions: list[str]
+    options: Options  # the default rules
+    schema: dict[str, Any]  # the encounter's JSON Schema
+
+
+@route("GET", "/v1/examples", OPERATOR)
+def list_examples() -> Examples:
+    """The example encounters."""
+    texts = examples.texts().items()
+    return Examples(
+        [Example(name, parse_document(text, name).get("title", ""), text) for name, text in texts]
+    )
+
+
+@route("POST", "/v1/encounters", OPERATOR, takes=ENCOUNTER)
+def check_encounter(body: RawBody) -> Checked:
+    """Read an encounter without opening it: its cards, its notes, and itself as JSON."""
+    encounter = parse_encounter(body)
+    cards = [card(entrant, encounter.options) for entrant in encounter.fighters]
+    return Checked(cards, encounter.notes, encounter.options, parse_document(body, "encounter"))
+
+
+@route("POST", "/v1/imports", OPERATOR, takes={"text/plain": TEXT}, upload=True)
+def import_sheet(
+    body: RawBody,
+    name: Annotated[str, QueryParameter(max_length=200, description="The file's name.")] = "Fighter",
+    side: Annotated[str | None, QueryParameter(max_length=200)] = None,
+) -> Imports:
+    """Turn a GCS sheet or stat blocks into fighters for an encounter."""
+    imported = import_fighters(body, name, side=side)
+    return Imports([Import(one.fighter, one.notes, one.toml) for one in imported])
+
+
+@route("GET", "/v1/armory", OPERATOR)
+def list_armory() -> Armory:
+    """The names that an encounter may use, for forms."""
+    return Armory(
+        weapons=[ArmoryWeapon(name, design.skill) for name, design in armory.WEAPONS.items()],
+        armor=list(armory.MATERIALS),
+        body_parts=list(armory.BODY_PARTS),
+        shields=list(armory.SHIELD_KINDS),
+        encumbrance=list(armory.ENCUMBRANCE),
+        maneuvers=list(legal.OPTIONS["maneuver"]),
+        locations=list(get_args(Location)),
+        conditions=list(CONDITIONS),
+        options=Options(),
+        schema=encounter_schema(),
+    )

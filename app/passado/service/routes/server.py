@@ -1,0 +1,25 @@
+"""About the server itself."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from passado.service.access import Call
+from passado.service.routing import route
+
+
+class Health(Struct):
+    status: str
+
+
+@route("GET", "/v1/health")
+def health(request: Call) -> Health:
+    """Whether the server is up and can reach its store."""
+    request.host.store.get("", "")
+    return Health("ok")
+
+
+@route("GET", "/v1/openapi.json")
+def openapi(request: Call) -> dict[str, Any]:
+    """This API, as OpenAPI 3.1."""
+    return request.app.openapi_schema.to_schema()

@@ -1,0 +1,96 @@
+"""Declaring a route once: who may call it, and how OpenAPI describes it."""
+
+import asyncio
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from inspect import cleandoc
+from typing import Any
+
+from litestar.handlers import HTTPRouteHandler
+from litestar.openapi import ResponseSpec, spec
+from litestar.types import Method
+
+from passado.service import access, problems
+from passado.service.access import Role
+
+FIGHT = "/v1/fights/{fight:str}"
+
+TEXT = spec.Schema(type=spec.OpenAPIType.STRING)
+_PROBLEM = ResponseSpec(
+    problems.Problem, description="A problem.", media_type=problems.MEDIA_TYPE, generate_examples=False
+)
+_AS = spec.Parameter(
+    name="as",
+    param_in="query",
+    schema=TEXT,
+    description="Without a bearer token, whose cookie to use: operator, gm, spectator or player:FIGHTER.",
+)
+_IDEMPOTENCY_KEY = spec.Parameter(
+    name="Idempotency-Key",
+    param_in="header",
+    schema=spec.Schema(type=spec.OpenAPIType.STRING, min_length=1, max_length=access.LONGEST_KEY),
+    description="A repeat with the same key is carried out once, and gets the same reply.",
+)
+
+
+def route(
+    method: Method,
+    path: str,
+    roles: Sequence[Role] = (),
+    *,
+    status: int = 200,
+    takes: Mapping[str, spec.Schema] | None = None,
+    gives: Sequence[str] = (),
+    repeatable: bool = False,
+    upload: bool = False,
+) -> Callable[[Callable[..., Any]], HTTPRouteHandler]:
+    """With no `roles`, anyone may call. `takes` and `gives` name the media types of bodies that are not
+    our JSON. The function runs in a thread, and its docstring is its description."""
+
+    async def guard(call: Any, _handler: object) -> None:
+        await access.admit(call, roles)
+
+    @dataclass
+    class Operation(spec.Operation):
+        def __post_init__(self) -> None:
+            extra = [_AS] * bool(roles) + [_IDEMPOTENCY_KEY] * repeatable
+            self.parameters = [*(self.parameters or ()), *extra] or None
+            responses = self.responses = self.responses or {}
+            responses["default"] = responses.pop("400")
+            if takes:
+                content = {name: spec.OpenAPIMediaType(schema=schema) for name, schema in takes.items()}
+                self.request_body = spec.RequestBody(content=content, required=True)
+            if gives:
+                content = {name: spec.OpenAPIMediaType() for name in gives}
+                responses[str(status)] = spec.OpenAPIResponse(description="Done.", content=content)
+
+    def declare(function: Callable[..., Any]) -> HTTPRouteHandler:
+        summary, _, more = cleandoc(function.__doc__ or "").partition("\n\n")
+        callers = f"For: {', '.join(roles)}." if roles else "Needs no token."
+        return HTTPRouteHandler(
+            path,
+            http_method=method,
+            status_code=status,
+            guards=[guard] if roles else None,
+            opt={"roles": tuple(roles), "upload": upload},
+            operation_id=function.__name__,
+            operation_class=Operation,
+            summary=summary,
+            description=" ".join(f"{more} {callers}".split()),
+            tags=[function.__module__.rpartition(".")[2]],
+            security=[{"bearer": []}] if roles else None,
+            responses={400: _PROBLEM},
+        )(_in_a_thread(function))
+
+    return declare
+
+
+def _in_a_thread(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Litestar's own `sync_to_thread` wraps a handler twice when its path has a second method."""
+
+    @wraps(function)
+    async def handler(**arguments: Any) -> Any:
+        return await asyncio.to_thread(function, **arguments)
+
+    return handler

@@ -1,0 +1,118 @@
+"""Tokens. A holder is "gm", "spectator" or "player:<fighter id>", and has one token at a time.
+
+Only hashes are stored. So that a repeated request can still get the same reply, each token is an HMAC of a
+stored nonce under the credential of whoever asked for it, which is not stored either.
+"""
+
+import hmac
+import secrets
+from base64 import urlsafe_b64encode
+from collections.abc import Iterable, Mapping, Sequence
+from hashlib import sha256
+
+from msgspec import Struct
+
+from passado.service.attachments import Attachment
+from passado_events.errors import ReusedCommand
+from passado_events.secrecy import Reader
+from passado_events.stores import Command, Store
+
+_GRANTS_KEPT = 100
+
+
+class Grant(Struct, frozen=True):
+    """One handing out of tokens."""
+
+    fingerprint: str
+    nonce: str
+    check: str
+    holders: tuple[str, ...]
+    seq: int  # of the fight's last record at the time
+
+    def was_made_with(self, credential: str) -> bool:
+        return _derive(credential, self.nonce) == self.check
+
+    def tokens(self, credential: str) -> dict[str, str]:
+        return {holder: _derive(credential, f"{self.nonce}:{holder}") for holder in self.holders}
+
+
+class Book(Struct):
+    """One fight's tokens."""
+
+    hashes: dict[str, str] = {}  # by holder
+    grants: dict[str, Grant] = {}  # by the hash of the command's id, oldest first
+
+    def holder_of(self, token: str) -> str | None:
+        wanted = digest(token)
+        return next((holder for holder, known in self.hashes.items() if known == wanted), None)
+
+    def recall(self, command: Command) -> Grant | None:
+        grant = self.grants.get(digest(command.id))
+        if grant and grant.fingerprint != digest(command.fingerprint):
+            raise ReusedCommand
+        return grant
+
+    def grant(self, command: Command, credential: str, holders: Iterable[str], seq: int = 0) -> Grant:
+        """Replaces those holders' tokens, unless this command has done so before."""
+        if earlier := self.recall(command):
+            return earlier
+        nonce = secrets.token_hex(32)
+        grant = Grant(digest(command.fingerprint), nonce, _derive(credential, nonce), tuple(holders), seq)
+        self.hashes |= {holder: digest(token) for holder, token in grant.tokens(credential).items()}
+        self.grants[digest(command.id)] = grant
+        for old in list(self.grants)[1:-_GRANTS_KEPT]:  # the first is the opening's
+            del self.grants[old]
+        return grant
+
+
+BOOK = Attachment("tokens", Book)
+
+
+class Tokens(Struct, omit_defaults=True, kw_only=True):
+    """Shown once. `players` is by fighter id."""
+
+    gm: str | None = None
+    spectator: str | None = None
+    players: dict[str, str]
+
+
+def laid_out(tokens: Mapping[str, str]) -> Tokens:
+    players = {name: token for holder, token in tokens.items() if (name := reader_of(holder).fighter)}
+    return Tokens(gm=tokens.get("gm"), spectator=tokens.get("spectator"), players=players)
+
+
+def issue(
+    store: Store,
+    fight: str,
+    command: Command,
+    credential: str,
+    holders: Iterable[str],
+    seq: int,
+    revoked: Sequence[str] = (),
+) -> Grant:
+    def edit(book: Book | None) -> Book:
+        book = book or Book()
+        if not book.recall(command):
+            book.hashes = {holder: known for holder, known in book.hashes.items() if holder not in revoked}
+            book.grant(command, credential, holders, seq)
+        return book
+
+    return (BOOK.change(store, fight, edit) or Book()).grants[digest(command.id)]
+
+
+def reader_of(holder: str) -> Reader:
+    role, _, fighter = holder.partition(":")
+    return Reader(role, fighter or None)
+
+
+def digest(secret: str | bytes) -> str:
+    return sha256(secret if isinstance(secret, bytes) else secret.encode(errors="replace")).hexdigest()
+
+
+def operator_cookie(key: str) -> str:
+    return _derive(key, "cookie")
+
+
+def _derive(credential: str, purpose: str) -> str:
+    made = hmac.digest(credential.encode(), purpose.encode(), "sha256")
+    return "pso_" + urlsafe_b64encode(made[:24]).decode()

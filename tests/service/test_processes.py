@@ -1,0 +1,158 @@
+"""Real server processes: killed, stopped, and sharing a PostgreSQL that restarts."""
+
+import importlib.util
+import json
+import random
+import re
+import signal
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+
+from support.serving import DUEL, FORD, KEY, Process, bearer, connect, wait_until
+
+KILLS = 20
+
+
+def test_the_example_client_plays_the_ford_through_twenty_kills(store, tmp_path, examples, cli, capsys):
+    spec = importlib.util.spec_from_file_location("client", examples / "client.py")
+    client = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(client)
+    chance, server = random.Random(6), Process(store, tmp_path / "logs")
+    kills, killer, acknowledged, answering = [], None, {}, 0.005
+
+    def kill_after(seconds):
+        time.sleep(seconds)
+        server.kill()
+        kills.append(server.process.returncode)
+        server.start()
+
+    class Wire(httpx.HTTPTransport):
+        """Times each kill to land about when an answer is being written."""
+
+        def handle_request(self, request):
+            nonlocal killer, answering
+            is_answer, began = request.url.path.endswith("/answers"), time.monotonic()
+            if (
+                is_answer
+                and not (killer and killer.is_alive())
+                and len(kills) < KILLS
+                and chance.random() < 0.7
+            ):
+                killer = threading.Thread(target=kill_after, args=(chance.uniform(0, 1.5 * answering),))
+                killer.start()
+            reply = super().handle_request(request)
+            reply.read()
+            if is_answer:
+                assert reply.status_code == 200, "it is the only client, so no answer of its can be stale"
+                acknowledged[json.loads(request.content)["question"]] = reply.json()["receipt"]
+                answering = min(time.monotonic() - began, 0.05)
+            return reply
+
+    with server, httpx.Client(base_url=server.url, transport=Wire(), timeout=30) as http:
+        try:
+            client.play(http, KEY, FORD.encode())
+        finally:
+            if killer:
+                killer.join()
+    assert kills == [-signal.SIGKILL] * KILLS
+    fight = capsys.readouterr().out.split()[1]
+    assert cli("verify", fight, "--json").json["complete"]
+    log = [json.loads(line) for line in cli("export", fight).out.splitlines()]
+    answered = [one["body"]["question"] for one in log if one["body"]["type"] == "choice_made"]
+    assert answered == list(acknowledged)
+    for receipt in acknowledged.values():
+        _, seq, link = receipt.split(":")
+        assert log[int(seq) - 1]["hash"].startswith(link)
+
+
+def test_two_servers_share_a_fight_across_a_database_restart(postgres, postgres_url, tmp_path):
+    with Process(postgres_url, tmp_path / "a") as one, Process(postgres_url, tmp_path / "b") as other:
+        table = one.open(FORD)
+        tables = [table, table.at(other)]
+        feeds = [each.follow(who) for each in tables for who in ("gm", "spectator")]
+
+        def race():
+            answer, start = table.default(), threading.Barrier(16)
+
+            def send(number):
+                key = str(uuid.uuid4())
+                start.wait()
+                return tables[number % 2].post("/answers", "gm", key, **answer), number, key
+
+            with ThreadPoolExecutor(16) as pool:
+                replies = sorted(pool.map(send, range(16)), key=lambda sent: sent[0].status_code)
+            assert [reply.status_code for reply, *_ in replies] == [200] + [409] * 15
+            won, number, key = replies[0]
+            assert tables[1 - number % 2].do("/answers", "gm", key, **answer) == won.json()
+
+        for mode in ("fast", "immediate"):
+            race()
+            for each in tables * 3:
+                each.play(most=1)
+            answer = table.default()
+            with postgres.stopped(mode):
+                refused = table.post("/answers", "gm", mode, **answer)
+                assert (refused.status_code, other.http.get("/v1/health").status_code) == (503, 503)
+                assert "postgres" not in refused.text
+            tables[1].do("/answers", "gm", mode, **answer)
+        race()
+        table.do("/abandon")
+        log = table.log()
+        for feed in feeds:
+            assert [item["record"]["hash"] for item in feed.finish()] == [record["hash"] for record in log]
+        assert tables[1].get("/verify")["complete"]
+
+
+def test_sigterm_stops_it_cleanly_with_feeds_open_and_the_logs_hold_no_secret(store, tmp_path):
+    with Process(store, tmp_path / "logs") as server:
+        table = server.open(FORD, seed="a-private-seed")
+        feeds = [table.follow(who) for who in ("gm", "brann")]
+        answered = table.post("/answers", **table.default())
+        server.http.get(f"/v1/fights/{table.tokens['gm']}?token={table.tokens['pib']}", headers=bearer("x"))
+        seed = table.log()[0]["body"]["dice"]["seed"]
+        server.process.terminate()
+        shown = server.greeting + server.process.communicate(timeout=30)[0]
+    assert server.process.returncode == 0 and all(feed.finish() for feed in feeds)
+    logs = server.logs.read_text()
+    assert not [one for one in (*table.tokens.values(), seed, "a-private-seed") if one in logs + shown]
+    lines = [json.loads(line) for line in logs.splitlines()]
+    assert {line["level"] for line in lines} == {"info"} and lines[-1]["event"] == "stopped"
+    (line,) = (line for line in lines if line.get("request") == answered.headers["x-request-id"])
+    assert (line["fight"], line["holder"], line["status"]) == (table.id, "gm", 200)
+
+
+def test_with_no_key_it_makes_one_and_shows_it_only_in_the_link(store, tmp_path, cli):
+    with Process(store, tmp_path / "logs", key="") as server, connect(server.url) as http:
+        key = re.fullmatch(rf"Passado is at {server.url}/#key=([\w-]{{32}})\n", server.greeting)[1]
+        assert http.post("/v1/fights", content=DUEL, headers=bearer(key)).status_code == 201
+        taken = cli("serve", "--port", server.port)
+    assert key not in server.logs.read_text()
+    assert taken.code == 2 and f"port {server.port}" in taken.err
+
+
+def test_watch_follows_a_fight_across_a_restart(store, tmp_path, cli):
+    with Process(store, tmp_path / "logs") as server, (tmp_path / "seen").open("w") as seen:
+        table = server.open(DUEL, seed="1")
+        command = ["watch", table.id, "--server", server.url, f"--token={table.tokens['spectator']}"]
+        watcher = subprocess.Popen([sys.executable, "-m", "passado", *command], stdout=seen)
+        try:
+            table.play(most=4)
+            wait_until(lambda: "#" in (tmp_path / "seen").read_text())
+            server.kill()
+            server.start()
+            table.play()
+            assert watcher.wait(30) == 0
+        finally:
+            watcher.kill()
+        ending = table.get("/story")["sections"][-1]["lines"][-1]["text"]
+        refused = cli("watch", server.url + table.path, "--token", "guess")
+    told = (tmp_path / "seen").read_text()
+    seqs = [int(seq) for seq in re.findall(r"#(\d+) ", told)]
+    assert seqs == sorted(set(seqs)) and ending in told and ending in cli("watch", table.id[:6]).out
+    assert refused.code == 2 and "not a token of this fight" in refused.err
