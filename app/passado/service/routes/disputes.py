@@ -45,7 +45,7 @@ def explain_event(request: Call, seq: Annotated[int, PathParameter(ge=1, le=MAX_
 def what_if(request: Call, data: JSONBody[Supposition]) -> WhatIf:
     """The fight again from `seq`, with one thing changed and the same dice. Nothing is written.
 
-    It needs a view in which no record is hidden. With `seed`, made-up dice carry on where the real ones stop."""
+    It needs a view in which no record is hidden. With `seed`, it goes on past the real dice."""
     change = Change(
         option=data.option, parameters=data.parameters, add=data.add, drop=data.drop, rules=data.rules
     )
