@@ -1,0 +1,208 @@
+"""Reading a typed answer to a question, and typed dice."""
+
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from passado.encounters.spelling import plain, quoted
+from passado.play.words import EXACT, KEYWORD, Words, each, names
+from passado_core import commands, legal, orders
+from passado_core.rules import defense, engagement, locations
+from passado_events import types as ev
+from passado_events.errors import Illegal
+from passado_events.text import listed, near_miss
+from passado_projections.state import State
+
+
+class Answer(NamedTuple):
+    option: str
+    plan: ev.Parameters
+
+
+class NoAnswer(Illegal):
+    """A line that does not even begin like an answer."""
+
+
+Detail = tuple[str, Any]  # a parameter and its value; None for a number that follows
+
+PLACES = each(locations.AIMS) | {"legs": "leg", "feet": "foot", "hands": "hand", "body": "torso"}
+_FAMILIES = {"committed": "committed:skill", "cautious": "cautious:damage", "all-out": "all-out:skill"}
+MANEUVERS = (
+    each(legal.OPTIONS["maneuver"])
+    | _FAMILIES
+    | {f"{family} attack": option for family, option in _FAMILIES.items()}
+    | {option.replace(":", " attack "): option for option in legal.OPTIONS["maneuver"] if ":" in option}
+    | {"a": "attack", "aoa": "all-out:skill", "aod": "all-out-defense", "defend": "all-out-defense"}
+    | {"f": "feint", "shoot": "attack", "draw": "ready", "pass": "wait"}
+)
+_POSTURES = {"stand": "standing", "kneel": "kneeling", "lie": "lying"}
+_OTHER_WORDS: dict[ev.QuestionKind, Mapping[str, str]] = {
+    "begin": {"yes": "begin", "start": "begin"},
+    "close": {"yes": "close"},
+    "pick": {"hold back": "hold", "attack": "pick", "rush": "pick", "survey": "hold", "wait": "hold"},
+    "maneuver": MANEUVERS | {"stand": "stand", "stand up": "stand", "kneel": "kneel", "lie": "lie"},
+    "defense": {"no defense": "none"},
+    "press": {"yes": "press", "no": "hold", "lull": "hold"},
+    "edge": {"feint": "attack"},
+}
+_IN_FULL = ("none", "flee", "surrender")  # too costly to be had by a slip of one key
+_MODES = {
+    "swing": "swing", "sw": "swing", "thrust": "thrust", "thr": "thrust", "cut": "cut", "cutting": "cut",
+    "imp": "imp", "impaling": "imp", "cr": "cr", "crushing": "cr",
+}  # fmt: skip
+_DETAILS: dict[ev.QuestionKind, dict[str, Detail]] = {
+    "defense": {
+        **dict.fromkeys(("retreat", "retreating", "r"), ("retreat", True)),
+        **dict.fromkeys(("no retreat", "without retreat", "nr"), ("retreat", False)),
+        **dict.fromkeys(("acrobatic", "acrobatics", "a"), ("acrobatic", True)),
+        **dict.fromkeys(("no acrobatics", "without acrobatics"), ("acrobatic", False)),
+    },
+    "maneuver": {
+        **{word: ("location", place) for word, place in PLACES.items()},
+        **{word: ("mode", mode) for word, mode in _MODES.items()},
+        **{name: (name, None) for name in ("mode", "bypass", "range")},
+        **dict.fromkeys(("two defenses", "double"), ("guard", "double")),
+        "bonus": ("guard", "bonus"),
+        **{posture: ("posture", posture) for posture in _POSTURES.values()},
+    },
+}
+_UNSAID: dict[str, Any] = {"location": "torso", "bypass": 0, "retreat": False, "acrobatic": False}
+_FILLERS = ("at", "the", "with", "to", "on", "in", "his", "her", "and", "down")
+
+
+def option_words(kind: ev.QuestionKind) -> dict[str, str]:
+    return each(legal.OPTIONS[kind]) | dict(_OTHER_WORDS.get(kind, {}))
+
+
+def detail_words(state: State, question: ev.QuestionAsked) -> dict[str, Detail]:
+    known = dict(_DETAILS.get(question.kind, {}))
+    if question.fighter is None:
+        return known
+    fighter = state.fighters[question.fighter]
+    if question.kind in ("maneuver", "defense"):
+        arms = defense.parrying_arms(fighter) if question.kind == "defense" else []
+        known |= {name: ("weapon", name) for name in (*fighter.weapons, *arms)}
+    if question.kind in ("maneuver", "pick"):
+        known |= {name: ("target", id) for name, id in names(engagement.enemies(state, fighter)).items()}
+    return known
+
+
+def plainly(
+    state: State, question: ev.QuestionAsked, option: str, given: Mapping[str, Any] = {}
+) -> ev.Parameters | str:
+    """A named option gets no aim, retreat or acrobatics that was not asked for. Prompts show the same."""
+    unsaid = {name: _UNSAID[name] for name in legal.takes(state, question, option) if name in _UNSAID}
+    return orders.complete(state, question, option, ev.Parameters(**(unsaid | dict(given))))
+
+
+def read_answer(state: State, question: ev.QuestionAsked, words: Words) -> Answer:
+    """An option and its details. Details alone amend what the orders would choose."""
+    details = detail_words(state, question)
+    option = _take_option(question, words, details)
+    given: dict[str, Any] = {}
+    if option in _POSTURES:
+        option, given = "change-position", {"posture": _POSTURES[option]}
+    _take_details(state, question, words, details, given, option)
+    mode = given.pop("mode") if isinstance(given.get("mode"), str) else None
+    if option:
+        plan = plainly(state, question, option, given)
+    else:
+        option = _implied(state, question, {*given, *(["mode"] if mode else [])})
+        plan = orders.complete(state, question, option, ev.Parameters(**given))
+    if mode and not isinstance(plan, str):
+        plan = _in_mode(state, question, option, plan, mode)
+    if isinstance(plan, str):
+        raise commands.refused(state, question, option, plan)
+    return Answer(option, plan)
+
+
+def _take_option(question: ev.QuestionAsked, words: Words, details: Mapping[str, Detail]) -> str | None:
+    known = option_words(question.kind)
+    whole = words.copy()
+    exact = whole.take(known, EXACT)
+    if exact in _IN_FULL:
+        return words.take(known, EXACT)
+    if exact is None and words.copy().take(details, EXACT) is not None:
+        return None
+    return words.take({word: option for word, option in known.items() if option not in _IN_FULL}, KEYWORD)
+
+
+def _take_details(
+    state: State,
+    question: ev.QuestionAsked,
+    words: Words,
+    details: Mapping[str, Detail],
+    given: dict[str, Any],
+    option: str | None,
+) -> None:
+    everyone = names(state.fighters.values())
+    while words:
+        if not words.copy().take(details, EXACT) and words.skip(*_FILLERS):
+            continue
+        detail: Detail | None
+        # A friend or a fallen foe, named in full, is refused by the rules and never taken for someone else.
+        named = words.copy().take(everyone, EXACT) if question.kind in ("maneuver", "pick") else None
+        if named and "target" not in given:
+            detail = ("target", words.take(everyone, EXACT))
+        elif (detail := words.take(details)) is None:
+            word = words.left[0]
+            if option is None and not given:
+                raise NoAnswer(f"{quoted(word)} is neither an answer here nor a command.")
+            hint = near_miss(word, details) or " `options` shows what may be said."
+            raise Illegal(f"{quoted(word)} is no part of this answer.{hint}")
+        name, value = detail
+        if value is None:
+            value = words.need_number(f"a number after {name}")
+        if given.setdefault(name, value) != value:
+            raise Illegal(f"That gives the {name} twice: {given[name]} and {value}.")
+    if option is None and not given:
+        raise NoAnswer("That is neither an answer here nor a command.")
+
+
+def _implied(state: State, question: ev.QuestionAsked, given: set[str]) -> str:
+    for option in (orders.choose(state, question)[0], *legal.OPTIONS[question.kind]):
+        if given - {"range"} <= set(legal.takes(state, question, option)):
+            return option
+    raise Illegal(f"No one answer takes {listed(sorted(given))}.")
+
+
+def _in_mode(
+    state: State, question: ev.QuestionAsked, option: str, plan: ev.Parameters, wanted: str
+) -> ev.Parameters | str:
+    if plan.mode is None:
+        return "it strikes no blow"
+    modes = state.fighters[question.fighter or ""].weapons[plan.weapon or ""].modes
+    fitting = [
+        number
+        for number, mode in enumerate(modes, start=1)
+        if wanted in (mode.type, "swing" if mode.swing else "thrust")
+    ]
+    if not fitting:
+        return f'his {plan.weapon} has no "{wanted}" blow'
+    return orders.complete(
+        state, question, option, plan if plan.mode in fitting else replace(plan, mode=fitting[0])
+    )
+
+
+def is_dice(text: str) -> bool:
+    return re.fullmatch(r"[0-9]{1,9}(?:[ ,+]+[0-9]{1,9})*,?", plain(text)) is not None
+
+
+def read_dice(text: str, count: int) -> list[int | tuple[int, ...]]:
+    """One roll's faces, or the totals of one roll or more."""
+    typed = re.findall(r"[0-9]+", plain(text))
+    if len(typed) == 1 and len(typed[0]) == count > 2 and int(typed[0]) > 6 * count:
+        typed = list(typed[0])  # 344
+    numbers = tuple(map(int, typed))
+    large = [number for number in numbers if number > 6]
+    if "+" in text or (count > 1 and len(numbers) == count and not large):
+        return [numbers]
+    # A face left out or mistyped must not pass for a run of very lucky totals.
+    if len(numbers) > 1 and (not large or (len(numbers) == count and large in ([7], [8], [9]))):
+        raise Illegal(
+            f"{count}d shows {count} {'face' if count == 1 else 'faces, each'} from 1 to 6. "
+            f"If these are the totals of several rolls, type {'; '.join(typed)}"
+        )
+    return list(numbers)

@@ -1,0 +1,153 @@
+"""`join`: more of someone already there, fighters from a file, or one typed on the spot."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from passado.cli import terminal
+from passado.encounters import parse_fighters
+from passado.encounters.document import LARGEST_SHEET, decode, parse_document, read_bytes
+from passado.encounters.spelling import quoted
+from passado.play.sitting import Sitting
+from passado.play.words import Words, each, kind_of, names, split_reason
+from passado.sheets import import_fighters, is_encounter
+from passado_core.encounter import Entrant, entering
+from passado_events import rulings
+from passado_events import types as ev
+from passado_events.errors import Illegal
+from passado_events.text import listed
+from passado_projections.state import Fighter, State
+
+Table = dict[str, Any]
+
+_COUNT = re.compile(r"\s[x×]\s?([0-9]{1,4})(?=\s|$)", re.I)
+_SIDE = re.compile(r"\sfor\s(?!.*\sfor\s)", re.I)
+_STAT_BLOCK = re.compile(r":\s*(?=(?:ST|DX|IQ|HT)\b)", re.I)
+
+
+def join(sitting: Sitting, text: str) -> None:
+    said, reason = split_reason(text)
+    state = sitting.state
+    if not said:
+        raise Illegal("Say who joins.")
+    joined = list(_read(state, said))
+    count = sum(isinstance(one, ev.FighterJoined) for one in joined)
+    sitting.submit([ev.RulingMade(by="gm", ruling=rulings.Join(count), reason=reason), *joined])
+
+
+def _read(state: State, said: str) -> Iterator[ev.Input]:
+    if re.match(r"\{?\s*\w+\s*=", said):
+        return _entering(state, [_inline(said)])
+    head, *block = _STAT_BLOCK.split(said, maxsplit=1)
+    changes: Table = {}
+    if counted := _COUNT.search(head):
+        head, changes["count"] = _COUNT.sub("", head, count=1), int(counted[1])
+    if _SIDE.search(head) and not _file(head):
+        head, side = _SIDE.split(head)
+        changes["side"] = _side(state, side.strip())
+    head = head.strip()
+    if block:
+        text = "\n".join([head, *block[0].split(";")])
+        return _entering(state, _imported(state, text, "The typed fighter", changes))
+    if (path := _file(head)) is None:
+        return _more_of(state, _model(state, head), changes)
+    text = decode(read_bytes(path, LARGEST_SHEET), str(path))
+    if not is_encounter(text):
+        return _entering(state, _imported(state, text, str(path), changes))
+    tables = parse_document(text, str(path)).get("fighter")
+    if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+        raise Illegal(f"{path} has no [[fighter]] blocks.")
+    return _entering(state, [table | changes for table in tables], path)
+
+
+def _file(typed: str) -> Path | None:
+    try:
+        path = Path(typed.strip("\"' ")).expanduser()
+        return path if path.is_file() else None
+    except (OSError, RuntimeError):
+        return None
+
+
+def _sides(state: State) -> dict[str, str]:
+    return each(fighter.side for fighter in state.fighters.values())
+
+
+def _side(state: State, typed: str) -> str:
+    """A slip must not raise a third army, so a new side is written in quotes."""
+    if len(typed) > 2 and typed[0] == typed[-1] == '"':
+        return typed[1:-1]
+    words = Words(typed)
+    try:
+        side = words.need(_sides(state), "side")
+        words.finish()
+    except Illegal as error:
+        raise Illegal(f"{error} Put a new side's name in double quotes.") from None
+    return side
+
+
+def _inline(said: str) -> Table:
+    try:
+        table: Table = tomllib.loads(f"it = {said}" if said.startswith("{") else f"it = {{{said}}}")["it"]
+    except (ValueError, RecursionError):
+        raise Illegal(
+            'That is not a TOML table. Quote text, and put commas between keys: name = "Wolf", st = 10'
+        ) from None
+    return table
+
+
+def _imported(state: State, text: str, name: str, changes: Table) -> list[Table]:
+    found = import_fighters(text, name)
+    if "side" not in changes:
+        raise Illegal(f"Say which side: add `for` and {listed(_sides(state), 'or')}.")
+    for one in found:
+        for note in one.notes:
+            terminal.warn(f"note: {one.fighter['name']}: {note}")
+    return [one.fighter | changes for one in found]
+
+
+def _enlisted(state: State, tables: list[Table], path: Path | None = None) -> tuple[Entrant, ...]:
+    entrants, notes = parse_fighters(
+        {"fighter": tables},
+        taken=state.fighters.keys(),
+        sides=_sides(state),
+        name=str(path or "join"),
+        folder=path.parent if path else Path(),
+    )
+    for note in notes:
+        terminal.warn(f"note: {note}")
+    return entrants
+
+
+def _entering(state: State, tables: list[Table], path: Path | None = None) -> Iterator[ev.Input]:
+    return entering(_enlisted(state, tables, path))
+
+
+def _model(state: State, typed: str) -> Fighter:
+    """`orc` and `orcs` mean the first of them."""
+    everyone = state.fighters.values()
+    kinds = {kind_of(one) + ending: one.id for one in reversed(everyone) for ending in ("s", "")}
+    for known in (kinds, names(everyone)):
+        words = Words(typed)
+        if (found := words.take(known)) and not words:
+            return state.fighters[found]
+    raise Illegal(
+        f"{quoted(typed)} is neither a file nor anyone here. "
+        f"There can be more of {listed(dict.fromkeys(map(kind_of, everyone)), 'or')}, with x2 for two."
+    )
+
+
+def _more_of(state: State, model: Fighter, changes: Table) -> Iterator[ev.Input]:
+    """Unhurt, with the model's sheet and present orders. The roster is asked only for ids and names."""
+    sheet = model.sheet
+    table = {"name": kind_of(model), "side": model.side, "st": 10, "dx": 10, "iq": 10, "ht": 10}
+    for named in _enlisted(state, [table | changes]):
+        twin = replace(sheet, name=named.sheet.name, injury=0, leader=False)
+        for event in entering([replace(named, sheet=twin, run_by=model.run_by, dice=model.dice)]):
+            if isinstance(event, ev.OrdersGiven) and model.orders:
+                orders = model.orders if named.side == model.side else replace(model.orders, target=None)
+                event = replace(event, orders=orders, automatic=model.automatic)
+            yield event

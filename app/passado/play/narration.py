@@ -1,0 +1,75 @@
+"""Telling records as they are written, to whoever may be looking at this terminal."""
+
+import sys
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from passado.cli import telling, terminal
+from passado_events import types as ev
+from passado_events.records import Record, decode, redact
+from passado_events.secrecy import GM, Secrecy
+from passado_events.text import printable
+from passado_projections.story import Narrator, Sentence
+
+_BREAKS = ev.TurnBegan | ev.SecondBegan | ev.UndoMade | ev.BlowEnded  # what follows starts a new line
+
+
+@dataclass
+class Told:
+    sentence: Sentence
+    text: str
+
+
+class Narration:
+    """Reads as the GM, who with `rulings = false` is only a host and sees what a spectator sees."""
+
+    def __init__(self) -> None:
+        self.narrator = Narrator()
+        self.records: list[Record] = []  # as they may be seen here
+        self.sentences: list[Sentence] = []
+        self._secrecy = Secrecy()
+        self._second = 0
+
+    def hear(self, records: Iterable[Record]) -> list[Told]:
+        told: list[Told] = []
+        last: Told | None = None
+        for record in records:
+            event = decode(record)
+            self._secrecy.note(event)
+            seen = self._secrecy.may_read(GM, event)
+            sentence = self.narrator.tell(event if seen else None)
+            self.records.append(record if seen else redact(record))
+            self.sentences.append(sentence)
+            if (
+                sentence.role == "more"
+                and last
+                and (last.sentence.role == "heading") == isinstance(event, ev.ClockSet)
+            ):
+                last.text = f"{last.text} {sentence.brief}".rstrip()
+            elif sentence.role != "minor" and (sentence.role != "more" or sentence.brief):
+                told.append(last := Told(sentence, sentence.text))
+            if isinstance(event, _BREAKS):
+                last = None
+        return told
+
+    def show(self, told: Iterable[Told]) -> None:
+        """Bouts take turns within a second, so in a melee each line says which it belongs to."""
+        melee = len(self.narrator.fighters) > 2
+        for line in told:
+            sentence = line.sentence
+            if sentence.role == "heading":
+                show(line.text, "bold underline")
+                continue
+            when = f"{sentence.second}s" if sentence.second not in (0, self._second) else ""
+            self._second = sentence.second
+            if melee:
+                when = f"{when} {f'b{sentence.bout}' if sentence.bout else '':<2}"
+            terminal.say(telling.lay_out(when, sentence.seq, line.text, (6 if melee else 3, 5)))
+
+
+def show(text: str, style: str | None = None) -> None:
+    """One line. A terminal gets it styled, and folded between words."""
+    if sys.stdout.isatty():
+        terminal.console().print(printable(text), style=style)
+    else:
+        terminal.say(printable(text))

@@ -1,0 +1,91 @@
+"""Finding or opening the fight that `passado play` is given."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from passado import fights
+from passado.cli import terminal
+from passado.fights import Fight
+from passado_core.dice import seed_from
+from passado_events import logfile
+from passado_events import types as ev
+from passado_events.errors import BadLog, Illegal, PassadoError, UnknownFight
+from passado_events.stores import Store
+from passado_replay.log import Log
+
+
+class Opened(NamedTuple):
+    fight: Fight
+    resumed: bool
+    log: Path | None
+
+
+def open_or_resume(source: str, store: Store, seed: str | None, log: Path | None) -> Opened:
+    if (copy := _log_in(source)) is not None:
+        fight = _fight_of(copy, source, store)
+        # Only the GM's own copy is kept up: a player's must not fill with secrets.
+        if log is None and copy.records == fight.log().up_to(len(copy)).seen_by("gm").records:
+            log = Path(source)
+    elif (os.path.exists(source) and not os.path.isdir(source)) or "." in source or os.sep in source:
+        return Opened(_open(source, store, seed, log), False, log)
+    else:
+        try:
+            fight = fights.load_fight(source, store=store)
+        except UnknownFight as error:
+            raise UnknownFight(
+                f"{error} Nor is there a file of that name. `passado list` shows the fights."
+            ) from None
+    dice = fights.journal_of(fight).state.opened.dice
+    if seed is not None and dice != ev.Seeded(seed_from(seed).hex()):
+        raise Illegal("A fight keeps the dice that it opened with. Leave out --seed to resume it.")
+    if log:
+        logfile.check_writable(log, fight.id)
+    return Opened(fight, True, log)
+
+
+def _open(source: str, store: Store, seed: str | None, log: Path | None) -> Fight:
+    from passado.encounters import load_encounter
+
+    encounter = load_encounter(source)
+    if log:
+        try:
+            logfile.check_writable(log, None)
+        except PassadoError as error:
+            hint = f" To go on with that fight: passado play {log}" if _log_in(str(log)) else ""
+            raise PassadoError(f"{error}{hint}") from None
+    for note in encounter.notes:
+        terminal.warn(f"note: {note}")
+    return fights.open_fight(encounter, seed=seed, store=store)
+
+
+def _log_in(source: str) -> Log | None:
+    try:
+        return Log(logfile.read_log(source).records) if os.path.isfile(source) else None
+    except BadLog:
+        return None
+
+
+def _fight_of(copy: Log, source: str, store: Store) -> Fight:
+    if not copy.fight:
+        raise BadLog(
+            f"{source} is a damaged log that names no fight. `passado list` shows the stored fights."
+        )
+    try:
+        fight = fights.load_fight(copy.fight, store=store)
+    except UnknownFight:
+        if copy.board().closed:
+            raise Illegal(
+                f"{source} is the log of a closed fight. `passado replay` tells its story."
+            ) from None
+        raise UnknownFight(
+            f"{source} is the log of fight {copy.fight}, which is not in {store.name}. "
+            "A fight is played on from its store: name that with --store."
+        ) from None
+    stored = fight.log().records
+    if len(copy) > len(stored) or copy.records[-1].hash != stored[len(copy) - 1].hash:
+        raise BadLog(
+            f"{source} does not match fight {fight.id} in {store.name}: it is ahead of it, or differs. "
+            f"`passado play {fight.id}` plays on from the store."
+        )
+    return fight

@@ -1,0 +1,191 @@
+"""What the table is told about an open question."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from passado.play.answers import Answer, plainly
+from passado_core import legal, orders, questions
+from passado_core.questions import Option
+from passado_core.rules import defense, engagement, rolls
+from passado_events import types as ev
+from passado_events.sheet import blow_style
+from passado_events.text import listed
+from passado_projections import wording
+from passado_projections.state import Fighter, State
+
+_EXAMPLES: dict[ev.QuestionKind, str] = {
+    "begin": "begin; or first phrase NAME: WORDS, or auto NAME to run someone by orders",
+    "pick": "a foe's name, or hold",
+    "maneuver": "a maneuver, then any foe and location: committed skill orc 2 leg",
+    "defense": "parry, block, dodge or none; add retreat or acrobatic. p r will do",
+    "press": "press or hold; a name first answers for someone else",
+    "edge": "attack, defense, damage or other",
+    "dice": "the total, the faces, several totals in order, or machine",
+    "close": "close, or undo",
+}
+_SAID = {"mode": "swing, thrust or mode N", "range": "range YARDS", "bypass": "bypass 1, 2 or 3"}
+SECRECY_ENDS = "All secrecy ends at the close: anyone with the log can read the clocks, orders and sheets."
+
+
+class Prompt(NamedTuple):
+    question: str
+    default: str
+
+
+def example(kind: ev.QuestionKind) -> str:
+    return f"Type {_EXAMPLES[kind]}."
+
+
+class Asking:
+    """One question. With `discreet`, nothing is said that a spectator may not know."""
+
+    def __init__(self, state: State, question: ev.QuestionAsked, *, discreet: bool) -> None:
+        self.state, self.question, self.discreet = state, question, discreet
+        self.numbers = not (discreet and question.fighter and self.fighter.screened)
+
+    @property
+    def fighter(self) -> Fighter:
+        return self.state.fighters[self.question.fighter or ""]
+
+    def prompt(self) -> Prompt:
+        if self.discreet and self.question.kind in ev.CHOICES:
+            return Prompt(self._question(), "as the orders say")
+        return Prompt(self._question(), self.label(Answer(*orders.choose(self.state, self.question))))
+
+    def label(self, answer: Answer) -> str:
+        offer = self._offer(answer)
+        return offer.label + (f", needs {offer.needs} ({_percent(offer)})" if offer.needs else "")
+
+    def _offer(self, answer: Answer) -> Option:
+        offer = questions.offer(self.state, self.question, *answer)
+        label = ", ".join([offer.label, *self._blow(answer.plan)])
+        return replace(offer, label=label, needs=offer.needs if self.numbers else None)
+
+    def _blow(self, plan: ev.Parameters) -> Iterator[str]:
+        if plan.target and plan.weapon:
+            weapon = self.fighter.weapons[plan.weapon]
+            if weapon != self.fighter.main:
+                yield weapon.name
+            if plan.mode and len(weapon.modes) > 1:
+                yield blow_style(weapon, weapon.modes[plan.mode - 1])
+            if plan.range:
+                yield f"{plan.range} {'yard' if plan.range == 1 else 'yards'}"
+
+    def _plain(self, option: str, **given: object) -> Option | None:
+        plan = plainly(self.state, self.question, option, given)
+        return None if isinstance(plan, str) else self._offer(Answer(option, plan))
+
+    def _question(self) -> str:
+        state, question = self.state, self.question
+        said = questions.prompt(state, question)
+        match question.kind:
+            case "close":
+                return f"The fight is over. Close it? Until then the last blow can be undone. {SECRECY_ENDS}"
+            case "defense":
+                return f"{said} {self._defenses()}".strip()
+            case "maneuver":
+                return self._turn()
+            case "pick":
+                foes = engagement.enemies(state, self.fighter)
+                shown = (foe.sheet.name + (" (picked)" if foe.bout else "") for foe in foes)
+                return f"{said.removesuffix('.')}: {listed(shown, 'or', most=12)}."
+            case "press":
+                others = [one.fighter or "" for one in state.questions.values() if one is not question]
+                waiting = listed(state.fighters[id].sheet.name for id in others)
+                return f"{said} Still to answer: {waiting}." if others else said
+            case "dice":
+                return self._roll()
+        return said
+
+    def _turn(self) -> str:
+        fighter, state = self.fighter, self.state
+        notes = [f"{fighter.hp}/{fighter.sheet.hp}"] if self.numbers else []
+        notes += map(wording.condition, fighter.conditions)
+        notes += [
+            f"{name} unready" for name, turns in fighter.readies.items() if turns and _holds(fighter, name)
+        ]
+        who = fighter.sheet.name + (f" ({', '.join(notes)})" if notes else "")
+        if fighter.bout and state.bouts[fighter.bout].period == "lull":
+            return f"{who}: a turn in the lull."
+        attack = self._plain("attack")
+        if (
+            attack is None or attack.needs is None or self.discreet
+        ):  # the foe that it names comes of his orders
+            return f"{who}: choose a maneuver."
+        at = attack.label.partition(": ")[2]
+        return f"{who}: maneuver? Attack ({at}) needs {attack.needs} or less ({_percent(attack)})."
+
+    def _defenses(self) -> str:
+        offers = [one for name in ("parry", "block", "dodge") if (one := self._plain(name))]
+        if not self.numbers or not offers:
+            return ""
+        first, *rest = [(_defense_name(one), one.needs, _percent(one)) for one in offers]
+        said = ", ".join(
+            ["{} needs {} or less ({})".format(*first), *("{} {} ({})".format(*one) for one in rest)]
+        )
+        retreats = [one for offer in offers if (one := self._plain(offer.id, retreat=True))]
+        return f"{said}." + (
+            f" Retreating: {', '.join(str(one.needs) for one in retreats)}." if retreats else ""
+        )
+
+    def _roll(self) -> str:
+        question = self.question
+        said = f"{self.fighter.sheet.name}: roll {question.dice}d {wording.purpose(question.purpose or '')}"
+        if question.target is None or not self.numbers:
+            return f"{said}, before any adds." if question.purpose == "damage" else f"{said}."
+        to_beat = self.state.blows[-1].to_beat if question.purpose == "defense" else 0
+        needs = max(total for total in range(3, 19) if rolls.succeeds(total, question.target - to_beat))
+        said += f", against {question.target}" + (f", to be made by {to_beat}" if to_beat else "")
+        chance = f"({min(round(100 * rolls.chance(needs)), 99)}%)"
+        return f"{said} {chance}." if needs == question.target else f"{said}: {needs} or less {chance}."
+
+    def options(self) -> Iterator[tuple[str, str, str]]:
+        """For each legal answer: what to type, what that does, and what it needs."""
+        for option in legal.OPTIONS[self.question.kind]:
+            for typed, given in self._variants(option):
+                if offer := self._plain(option, **given):
+                    label = (
+                        wording.option_label(self.question.kind, option) if self._hides_foe() else offer.label
+                    )
+                    needs = (
+                        f"{offer.needs} ({_percent(offer)})" if offer.needs and not self._hides_foe() else ""
+                    )
+                    yield f"{option.replace(':', ' ')} {typed}".strip(), label, needs
+
+    def _hides_foe(self) -> bool:
+        return self.discreet and self.question.kind in ("pick", "maneuver")
+
+    def _variants(self, option: str) -> Iterator[tuple[str, dict[str, object]]]:
+        yield "", {}
+        if self.question.kind == "defense" and option != "none":
+            yield "retreat", {"retreat": True}
+            if option == "dodge" and self.numbers:
+                yield "acrobatic", {"acrobatic": True}
+            if option == "parry" and len(arms := defense.parrying_arms(self.fighter)) > 1:
+                for name in arms:
+                    yield name, {"weapon": name}
+
+    def details(self) -> Iterator[str]:
+        """What may follow an attack or a pick."""
+        option = "pick" if self.question.kind == "pick" else "attack"
+        if self.question.kind not in ("pick", "maneuver") or not self.numbers:
+            return
+        for offer in questions.describe(self.state, self.question).options:
+            for parameter in offer.parameters if offer.id == option else ():
+                if len(parameter.values) > 1:
+                    yield _SAID.get(parameter.name) or listed(parameter.values, "or")
+
+
+def _holds(fighter: Fighter, weapon: str) -> bool:
+    return fighter.grips.get(weapon) in ("main", "off")
+
+
+def _percent(offer: Option) -> str:
+    return f"{offer.chance}%"
+
+
+def _defense_name(offer: Option) -> str:
+    name, _, weapon = offer.label.partition(": ")
+    return f"{name} ({weapon})" if weapon else name

@@ -1,0 +1,211 @@
+"""Reading the GM's rulings. Words left over at the end are his reason."""
+
+import re
+from collections.abc import Callable, Iterable
+from typing import Any, get_args
+
+from passado.encounters.spelling import quoted
+from passado.given import read_ruling
+from passado.play.answers import PLACES
+from passado.play.sitting import Sitting
+from passado.play.words import EXACT, KEYWORD, Words, each, groups, names, split_reason, take_several
+from passado_core.rules import skills
+from passado_events import types as ev
+from passado_events.conditions import CONDITIONS
+from passado_events.errors import Illegal
+from passado_events.sheet import Arc
+from passado_events.text import listed, near_miss
+
+Ruling = dict[str, Any]
+Reader = Callable[[Sitting, Words], list[Ruling]]
+
+ROLLS = each(("attack", "defense", "damage", "other")) | {"attacks": "attack", "defenses": "defense"}
+LASTING = dict.fromkeys(("lasting", "until lifted"), True)
+ARCS = each((*get_args(Arc), "clear")) | {"behind": "rear"}
+STATES = each(CONDITIONS) | {"down": "lying", "prone": "lying"}
+HARMS = each(("cr", "cut", "imp")) | {"crushing": "cr", "cutting": "cut", "impaling": "imp"}
+_DICE = re.compile(r"([0-9]{1,3})d6?([+-][0-9]{1,4})?", re.I)
+_SIGNED = re.compile(r"[+-][0-9]{1,4}")
+
+
+def rule(read: Reader, keywords: Iterable[str], sitting: Sitting, text: str) -> None:
+    said, reason = split_reason(text)
+    words = Words(said)
+    rulings = read(sitting, words)
+    if words:
+        word = words.left[0]
+        slip = near_miss(word, [one for one in keywords if one[0] == word[0].casefold()])
+        if reason or slip or not word.strip("\"'")[:1].isalpha():
+            raise Illegal(f"{quoted(word)} was not understood.{slip} A reason can follow `because`.")
+        reason = _tail(said, len(words.left))
+    state = sitting.state
+    sitting.submit([ev.RulingMade(by="gm", ruling=read_ruling(state, one), reason=reason) for one in rulings])
+
+
+def _tail(text: str, count: int) -> str:
+    """Its last words, as they were typed."""
+    starts = [found.start() for found in re.finditer(r"[^\s,]+", text)]
+    return text[starts[-min(count, len(starts))] :].strip('"')
+
+
+def _fighter(sitting: Sitting, words: Words) -> str:
+    return words.need(names(sitting.state.fighters.values()), "fighter")
+
+
+def _amount(words: Words, what: str) -> int:
+    amount = words.need_number(f"how much {what}")
+    if amount < 1:
+        raise Illegal(f"Give the {what} as a number above 0.")
+    return amount
+
+
+def _signed(words: Words) -> int | None:
+    found = words.match(_SIGNED)
+    return int(found[0]) if found else None
+
+
+def _several(sitting: Sitting, words: Words) -> list[str]:
+    found = take_several(sitting.state, words)
+    if not found:
+        found.extend(words.need(groups(sitting.state), "fighter"))
+    return [id for id in found if not sitting.state.fighters[id].out] or found
+
+
+def modifier(sitting: Sitting, words: Words) -> list[Ruling]:
+    value, asked = _signed(words), sitting.question.fighter
+    if value is None:
+        who, value = _several(sitting, words), _signed(words)
+    elif named := words.take(groups(sitting.state), EXACT):
+        who = list(named)
+    else:
+        who = [asked] if asked else _several(sitting, words)
+    if value is None:
+        raise Illegal("Say the modifier with its sign, such as -2 or +1.")
+    lasting = words.take(LASTING, EXACT)
+    for filler in ("to", "on"):
+        if words.left[:1] == [filler] and words.left[1:2] and words.left[1] in ROLLS:
+            words.skip(filler)
+    on = words.take(ROLLS, EXACT) or "any"
+    lasting = bool(lasting or words.take(LASTING, EXACT))
+    return [{"kind": "modifier", "fighter": id, "value": value, "on": on, "lasting": lasting} for id in who]
+
+
+def lift(sitting: Sitting, words: Words) -> list[Ruling]:
+    fighters = sitting.state.fighters
+    if (seq := words.number()) is not None:
+        return [{"kind": "lift", "ruling": seq}]
+    who = words.need(groups(sitting.state), "fighter") if words else None
+    standing = sorted(seq for id in who or fighters for seq in fighters[id].rulings)
+    if not standing:
+        raise Illegal("There is no such modifier to lift.")
+    if who is None and len(standing) > 1:
+        raise Illegal(f"Say whose, `all`, or which: {listed((f'#{seq}' for seq in standing), 'or')}.")
+    return [{"kind": "lift", "ruling": seq} for seq in standing]
+
+
+def roll(sitting: Sitting, words: Words) -> list[Ruling]:
+    ruling: Ruling = {"kind": "roll"}
+    if words and not words.left[0][0].isdigit():
+        ruling["fighter"] = _fighter(sitting, words)
+    if dice := words.match(_DICE):
+        return [ruling | {"dice": int(dice[1]), "modifier": int(dice[2] or _signed(words) or 0)}]
+    words.skip("against", "vs")
+    if words and (glued := re.fullmatch(r"(.+?)([+-][0-9]{1,4})", words.left[0])):  # DX-2
+        words.left[:1] = glued.groups()
+    if (number := words.number()) is not None:
+        ruling["against"] = number
+    elif "fighter" not in ruling:
+        raise Illegal("Say what to roll: dice such as 2d+1, or a fighter and an attribute or skill.")
+    elif words:
+        known = ("ST", "DX", "IQ", "HT", *sitting.state.fighters[ruling["fighter"]].skills, *skills.PLAYED)
+        ruling["against"] = words.need(each(known), "attribute or skill")
+    return [ruling | {"modifier": _signed(words) or 0}]
+
+
+def hurt(sitting: Sitting, words: Words) -> list[Ruling]:
+    ruling = {"kind": "injury", "fighter": _fighter(sitting, words), "injury": _amount(words, "injury")}
+    return [ruling | {"location": _place(words)}]
+
+
+def _place(words: Words) -> str:
+    if words.left[:1] == ["arm"]:
+        raise Illegal("Say which arm: weapon-arm or shield-arm.")
+    return words.take(PLACES, EXACT) or "torso"
+
+
+def heal(sitting: Sitting, words: Words) -> list[Ruling]:
+    return [{"kind": "healing", "fighter": _fighter(sitting, words), "points": _amount(words, "healing")}]
+
+
+def tire(sitting: Sitting, words: Words) -> list[Ruling]:
+    return [{"kind": "fatigue", "fighter": _fighter(sitting, words), "fatigue": _amount(words, "fatigue")}]
+
+
+def rest(sitting: Sitting, words: Words) -> list[Ruling]:
+    return [{"kind": "fatigue", "fighter": _fighter(sitting, words), "fatigue": -_amount(words, "fatigue")}]
+
+
+def set_condition(sitting: Sitting, words: Words) -> list[Ruling]:
+    ruling = {"kind": "condition", "fighter": _fighter(sitting, words)}
+    condition = words.need(STATES, "condition")
+    words.skip("for")
+    turns = words.number()
+    words.skip("turn", "turns")
+    return [ruling | {"condition": condition, "turns": turns}]
+
+
+def clear_condition(sitting: Sitting, words: Words) -> list[Ruling]:
+    ruling = {"kind": "condition", "fighter": _fighter(sitting, words), "present": False}
+    return [ruling | {"condition": words.need(STATES, "condition")}]
+
+
+def arc(sitting: Sitting, words: Words) -> list[Ruling]:
+    fighter, where = _fighter(sitting, words), words.need(ARCS, "arc", KEYWORD)
+    words.skip("of")
+    target = _fighter(sitting, words)
+    return [{"kind": "arc", "fighter": fighter, "target": target, "arc": None if where == "clear" else where}]
+
+
+def hazard(sitting: Sitting, words: Words) -> list[Ruling]:
+    at = next((n for n, word in enumerate(words.left) if _DICE.fullmatch(word)), None)
+    if at is None:
+        raise Illegal("Say the hazard's damage, such as 2d+1.")
+    victims, words.left = Words(" ".join(words.left[:at])), words.left[at:]
+    who, dice = _several(sitting, victims), words.match(_DICE)
+    if victims:
+        _fighter(sitting, victims)
+    assert dice
+    ruling = {"kind": "hazard", "fighters": who, "dice": int(dice[1]), "adds": int(dice[2] or 0)}
+    ruling |= {"type": words.take(HARMS, EXACT) or "cr", "location": _place(words)}
+    words.skip("at")
+    return [ruling | {"modifier": _signed(words) or 0}]
+
+
+def improvise(sitting: Sitting, words: Words) -> list[Ruling]:
+    fighter, penalty = _fighter(sitting, words), words.number()
+    if penalty is not None and abs(penalty) not in (1, 2, 3):
+        raise Illegal("An improvised shield blocks at -1, -2 or -3.")
+    return [
+        {"kind": "improvised_shield", "fighter": fighter} | ({"penalty": -abs(penalty)} if penalty else {})
+    ]
+
+
+def leave(sitting: Sitting, words: Words) -> list[Ruling]:
+    return [{"kind": "leave", "fighter": _fighter(sitting, words)}]
+
+
+def dilate(sitting: Sitting, words: Words) -> list[Ruling]:
+    lengths = each((2, 4, 8, 16, 32, 64, "auto"))
+    return [{"kind": "dilation", "seconds": words.need(lengths, "length of turn", EXACT)}]
+
+
+def end(sitting: Sitting, words: Words) -> list[Ruling]:
+    sides = each(fighter.side for fighter in sitting.state.fighters.values())
+    winner = words.need({"draw": "", "nobody": ""} | sides, "winner")
+    return [{"kind": "end", "winner": winner or None}]
+
+
+def note(sitting: Sitting, text: str) -> None:
+    if not text:
+        raise Illegal("Say what to note.")
+    sitting.fight.rule({"kind": "note"}, text)

@@ -1,0 +1,151 @@
+"""`orders`, `auto` and `manual`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec.structs import asdict
+
+from passado.cli import terminal
+from passado.encounters import parse_orders
+from passado.encounters.spelling import quoted
+from passado.play.answers import MANEUVERS, PLACES
+from passado.play.narration import show
+from passado.play.sitting import Sitting
+from passado.play.words import EXACT, KEYWORD, Words, each, groups, names, take_several
+from passado_events import types as ev
+from passado_events.errors import Illegal
+from passado_events.sheet import Orders
+from passado_events.text import listed
+from passado_projections.state import Fighter, State
+
+KINDS: dict[str, ev.QuestionKind] = {
+    **each(ev.CHOICES),
+    "dice": "dice", "picks": "pick", "maneuvers": "maneuver", "defenses": "defense", "rolls": "dice",
+}  # fmt: skip
+_DEFENSES = each(("parry", "block", "dodge"))
+_VALUES = {
+    "maneuver": MANEUVERS,
+    "defense": _DEFENSES,
+    "press": each(("always", "never", "when ahead")) | {"ahead": "when ahead"},
+    "stall": each(("always", "never", "when hurt")) | {"hurt": "when hurt"},
+    "location": PLACES,
+}
+_KEYS = each((*_VALUES, "target", "clear"))
+WORDS = (*_KEYS, *_DEFENSES, "always", "never", "when ahead", "when hurt", "committed", "cautious", "all-out")
+
+
+def orders(sitting: Sitting, text: str) -> None:
+    state, words = sitting.state, Words(text)
+    who = words.need(groups(state), "fighter") if words else tuple(state.fighters)
+    if words:
+        changes = _read_changes(state, words)
+        fighters = [state.fighters[id] for id in who]
+        sitting.submit(
+            [_given(sitting, one, _merged(state, one, changes), one.automatic) for one in fighters]
+        )
+    _show(sitting, who)
+
+
+def _read_changes(state: State, words: Words) -> dict[str, Any]:
+    """None takes an order away."""
+    values = _VALUES | {"target": names(state.fighters.values())}
+    changes: dict[str, Any] = {}
+    while words:
+        key = words.take(_KEYS, EXACT) or _key_of(words, values)
+        if key == "clear":
+            changes = dict.fromkeys(values)
+        elif words.skip("none"):
+            changes[key] = None
+        elif key == "defense":
+            changes[key] = [words.need(_DEFENSES, key, KEYWORD)]
+            while another := (words.skip("then"), words.take(_DEFENSES, EXACT))[1]:
+                changes[key].append(another)
+        elif key == "target":
+            changes[key] = words.need(values[key], "fighter")
+        else:
+            changes[key] = words.need(values[key], f"{key} order", KEYWORD)
+    return changes
+
+
+def _key_of(words: Words, values: dict[str, dict[str, str]]) -> str:
+    """A value that could belong to only one order needs no key."""
+    for key in ("defense", "maneuver", "location", "target"):
+        if words.copy().take(values[key], EXACT):
+            return key
+    raise Illegal(f"{quoted(words.left[0])} is not an order. They are {listed(values)}.")
+
+
+def _merged(state: State, fighter: Fighter, changes: dict[str, Any]) -> Orders:
+    target = state.fighters.get(changes.get("target") or "")
+    if target and target.side == fighter.side:
+        raise Illegal(f"{target.sheet.name} is on the same side as {fighter.sheet.name}.")
+    merged = asdict(fighter.orders or Orders()) | changes
+    merged["defense"] = list(merged["defense"] or ())
+    return parse_orders(
+        {key: value for key, value in merged.items() if value}, {id: id for id in state.fighters}
+    )
+
+
+def _given(
+    sitting: Sitting, fighter: Fighter, orders: Orders, automatic: tuple[ev.QuestionKind, ...]
+) -> ev.OrdersGiven:
+    return ev.OrdersGiven(
+        by=sitting.sender(fighter.id), fighter=fighter.id, orders=orders, automatic=automatic
+    )
+
+
+def auto(sitting: Sitting, text: str) -> None:
+    _hand_over(sitting, text, automatic=True)
+
+
+def manual(sitting: Sitting, text: str) -> None:
+    _hand_over(sitting, text, automatic=False)
+
+
+def _hand_over(sitting: Sitting, text: str, *, automatic: bool) -> None:
+    state, words = sitting.state, Words(text)
+    if not words:
+        raise Illegal("Say who, or which kind of question.")
+    who = take_several(state, words, stop=KINDS)
+    kinds: set[ev.QuestionKind] = set()
+    while words:
+        kinds.add(words.need(KINDS, "kind of question" if who else "fighter or kind of question", KEYWORD))
+        words.skip("and")
+    who = who or list(state.fighters)
+    # A player who rolls his own dice keeps them until `dice` is said.
+    kinds = kinds or set(ev.CHOICES if automatic else KINDS.values())
+    given = []
+    for fighter in (state.fighters[id] for id in who):
+        wanted = {*fighter.automatic, *kinds} if automatic else {*fighter.automatic} - kinds
+        if wanted != set(fighter.automatic) or sitting.discreet:
+            ordered = tuple(kind for kind in dict.fromkeys(KINDS.values()) if kind in wanted)
+            given.append(_given(sitting, fighter, fighter.orders or Orders(), ordered))
+    sitting.submit(given)
+    _show(sitting, who)
+
+
+def _show(sitting: Sitting, who: Iterable[str]) -> None:
+    if sitting.discreet:
+        terminal.say("Orders are secret at a shared terminal, and are not shown.")
+        return
+    state = sitting.state
+    alike: dict[str, list[str]] = {}
+    for id in who:
+        alike.setdefault(_describe(state, state.fighters[id]), []).append(state.fighters[id].sheet.name)
+    for said, fighters in alike.items():
+        show(f"Orders for {listed(fighters)}: {said}.")
+
+
+def _describe(state: State, fighter: Fighter) -> str:
+    given = asdict(fighter.orders or Orders())
+    given["defense"] = ", ".join(given["defense"])
+    given["maneuver"] = (given["maneuver"] or "").replace(":", " ")
+    if target := state.fighters.get(given["target"] or ""):
+        given["target"] = target.sheet.name
+    said = [f"{key} {value}" for key, value in given.items() if value] or ["none, so as seems best"]
+    if set(ev.CHOICES) <= set(fighter.automatic):
+        asked = fighter.dice == "table" and "dice" not in fighter.automatic
+        said.append("run by orders" + (", but asked for dice" if asked else ""))
+    else:
+        said.append(f"not asked about {listed(fighter.automatic)}" if fighter.automatic else "always asked")
+    return "; ".join(said)

@@ -1,0 +1,186 @@
+"""Everything that can be typed besides an answer, with its help."""
+
+import re
+from collections.abc import Callable, Collection
+from functools import partial
+from typing import Literal, NamedTuple
+
+from passado.cli import terminal
+from passado.encounters.spelling import quoted
+from passado.play import arrivals, looking, rulings, standing_orders, undoing
+from passado.play.answers import PLACES
+from passado.play.narration import show
+from passado.play.prompts import SECRECY_ENDS, example
+from passado.play.sitting import Paused, Sitting
+from passado.play.words import EXACT, Words, names, split_reason
+from passado_core import commands
+from passado_events.errors import Illegal
+from passado_events.text import near_miss
+
+Effect = Literal["looks", "writes", "overrides"]
+
+
+class Verb(NamedTuple):
+    usage: str
+    does: str
+    examples: tuple[str, ...]
+    run: Callable[[Sitting, str], None]
+    effect: Effect = "looks"
+    words: Collection[str] = ()  # to complete, besides fighters' names
+
+    @property
+    def name(self) -> str:
+        return self.usage.split()[0]
+
+
+def _help(sitting: Sitting, text: str) -> None:
+    if text:
+        verb = find(text.split()[0])
+        if verb is None:
+            raise Illegal(f"There is no command {quoted(text)}.{near_miss(text, VERBS)} `help` lists them.")
+        show(verb.usage, "bold")
+        terminal.say("\n".join([f"{verb.does}.", *(f"  {line}" for line in verb.examples)]))
+        return
+    terminal.say(f"To answer: Enter takes the default. {example(sitting.question.kind)}\n")
+    allowed = [verb for verb in VERBS.values() if verb.effect != "overrides" or sitting.state.opened.rulings]
+    width = max(len(verb.name) for verb in allowed)
+    for verb in allowed:
+        terminal.say(f"  {verb.name:<{width}}  {verb.does}")
+    terminal.say(
+        "\n`help join` shows how to say one. Tab completes, and the arrows bring back earlier lines."
+    )
+
+
+def _pause(sitting: Sitting, text: str) -> None:
+    raise Paused
+
+
+def _phrase(sitting: Sitting, text: str) -> None:
+    by, phrase = "gm", text
+    if signed := re.fullmatch(r"([^:]{1,60}):\s+(.*)", text):
+        by, phrase = signed[1].strip(), signed[2]
+        words = Words(by)
+        fighter = words.take(names(sitting.state.fighters.values()), EXACT)
+        if fighter and not words and sitting.state.fighters[fighter].run_by == "player":
+            by = commands.owner(sitting.state.fighters[fighter])
+    sitting.fight.add_phrase(phrase, by="gm" if by.casefold() == "gm" else by)
+    sitting.tell()
+    sitting.show_receipt()
+
+
+def _abandon(sitting: Sitting, text: str) -> None:
+    said, reason = split_reason(text)
+    if sitting.at_keyboard and not (said or reason):
+        raise Illegal(f"Abandoning closes the fight for good. {SECRECY_ENDS} If you mean it, say why.")
+    sitting.fight.abandon(reason or said)
+
+
+def _ruling(usage: str, does: str, read: rulings.Reader, words: Collection[str], *examples: str) -> Verb:
+    return Verb(f"{usage} [REASON]", does, examples, partial(rulings.rule, read, words), "overrides", words)
+
+
+_ALL = (
+    Verb("options", "List the legal answers, with their numbers", (), looking.options),
+    Verb("status", "Show hit points, fatigue, conditions, clocks and modifiers", (), looking.status),
+    Verb("story", "Tell the fight so far, bout by bout", (), looking.story),
+    Verb("explain SEQ", "Show where an event's numbers came from", ("explain 212",), looking.explain),
+    Verb("receipt", "Show a receipt for the log as it stands", (), looking.receipt),
+    Verb(
+        "phrase [NAME:] WORDS", "Cut the dice, before the first roll",
+        ("phrase Brann: salt and iron",), _phrase, "writes",
+    ),
+    Verb(
+        "orders [WHO [ORDERS]]", "Show standing orders, or change some and keep the rest",
+        (
+            "orders orcs committed damage target brann",
+            "orders brann defense block parry press when ahead",
+            "orders orc 2 location leg press none",
+            "orders ogre clear",
+        ),
+        standing_orders.orders, "writes", standing_orders.WORDS,
+    ),
+    Verb(
+        "auto [WHO] [KINDS]", "Let orders answer, unasked",
+        ("auto orcs", "auto raiders defense", "auto defense press", "auto brann dice"),
+        standing_orders.auto, "writes", standing_orders.KINDS,
+    ),
+    Verb(
+        "manual [WHO] [KINDS]", "Be asked again", ("manual orc 2", "manual all", "manual defense"),
+        standing_orders.manual, "writes", standing_orders.KINDS,
+    ),
+    Verb(
+        "undo [SEQ | list] [REASON]", "Take back the last thing typed, or go back to before an event",
+        ("undo", "undo list", "undo 40 wrong orc"), undoing.undo, "overrides", ("list",),
+    ),
+    _ruling(
+        "mod [WHO] +N|-N [attack|defense|damage|other] [lasting]",
+        "Modify the next roll, or each until lifted",
+        rulings.modifier, (*rulings.ROLLS, *rulings.LASTING),
+        "mod -2 mud", "mod orc 2 +1 damage", "mod all -3 attack lasting darkness",
+    ),
+    _ruling("lift [SEQ | WHO]", "End a modifier", rulings.lift, (), "lift brann", "lift all"),
+    _ruling(
+        "roll [FIGHTER] DICE | NUMBER | SKILL [+N|-N]", "Make a free roll", rulings.roll, (),
+        "roll 2d+1", "roll brann dx -2 slippery stones", "roll ogre 12",
+    ),
+    _ruling(
+        "hurt FIGHTER N [LOCATION]", "Deal injury, past all armor", rulings.hurt, PLACES,
+        "hurt orc 2 4", "hurt brann 3 leg caltrop",
+    ),
+    _ruling("heal FIGHTER N", "Give back hit points", rulings.heal, (), "heal brann 2 potion"),
+    _ruling("tire FIGHTER N", "Take fatigue", rulings.tire, (), "tire odo 2 spell"),
+    _ruling("rest FIGHTER N", "Give back fatigue", rulings.rest, (), "rest odo 1"),
+    _ruling(
+        "set FIGHTER CONDITION [TURNS]", "Give a condition", rulings.set_condition, rulings.STATES,
+        "set ogre stunned", "set orc 1 blind 2 sand",
+    ),
+    _ruling(
+        "clear FIGHTER CONDITION", "End a condition", rulings.clear_condition, rulings.STATES,
+        "clear ogre stunned",
+    ),
+    _ruling(
+        "arc FIGHTER ARC FOE", "Say where one stands to another", rulings.arc, rulings.ARCS,
+        "arc orc 2 rear brann", "arc orc 2 clear brann",
+    ),
+    _ruling(
+        "hazard WHO DICE [cr|cut|imp] [LOCATION] [+N|-N]", "Drop harm aimed at nobody, which may be defended",
+        rulings.hazard, (*rulings.HARMS, *PLACES), "hazard brann orc 2 1d+1 cr -2 rockfall",
+    ),
+    _ruling(
+        "improvise FIGHTER [-1|-2|-3]", "Give an improvised shield", rulings.improvise, (),
+        "improvise ysolde -1 stool",
+    ),
+    Verb(
+        "join FIGHTER | FILE | NAME [xN] [for SIDE] [: STATS] [because REASON]", "Bring in late arrivals",
+        (
+            "join orc x2 because they heard the horn",
+            "join examples/raiders.txt for Raiders",
+            "join Bandit x2 for Raiders: ST 11, DX 11, IQ 9, HT 10; Broadsword-12; Broadsword 1d+2 cut",
+            'join name = "Boar", side = "Wild", st = 14, dx = 12, iq = 4, ht = 13, instinctive = true',
+        ),
+        arrivals.join, "overrides", ("for",),
+    ),
+    _ruling("leave FIGHTER", "Take someone out of the fight", rulings.leave, (), "leave orc 5 swept away"),
+    _ruling("dilate SECONDS | auto", "Start time dilation", rulings.dilate, ("auto",), "dilate 4"),
+    Verb("note WORDS", "Put a note in the log", ("note the bridge is on fire",), rulings.note, "overrides"),
+    _ruling(
+        "end SIDE | draw", "End the fight; this can still be undone", rulings.end, ("draw",),
+        "end wardens they yield",
+    ),
+    Verb(
+        "abandon REASON", "End with no winner, and close for good", ("abandon out of time",), _abandon,
+        "writes",
+    ),
+    Verb("pause", "Stop for now; so do quit, Ctrl-C and Ctrl-D", (), _pause),
+    Verb("help [COMMAND]", "List the commands, or show how to say one", ("help mod",), _help),
+)  # fmt: skip
+VERBS = {verb.name: verb for verb in _ALL}
+_ALIASES = {
+    "?": "help", "quit": "pause", "exit": "pause", "q": "pause", "u": "undo", "s": "status",
+    "modifier": "mod", "injure": "hurt", "fatigue": "tire", "condition": "set", "order": "orders",
+}  # fmt: skip
+
+
+def find(word: str) -> Verb | None:
+    """Commands are typed in full, which leaves every prefix free for answers and names."""
+    return VERBS.get(_ALIASES.get(word.casefold(), word.casefold()))
