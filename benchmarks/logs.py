@@ -1,5 +1,6 @@
 """Writing, loading and verifying logs."""
 
+import compileall
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -129,6 +130,9 @@ def startup(bench: Bench) -> Iterator[Result]:
         while not fight.closed:
             fight.answer(fight.questions()[0].id)
         log.write_bytes(fight.log().to_jsonl())
+
+    for root in ("app", "core", "events", "projections", "replay"):
+        compileall.compile_dir(workloads.ROOT / root, quiet=1)  # as pip does for the peers
 
     def timed(*arguments: str | Path) -> float:
         return seconds(lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True))

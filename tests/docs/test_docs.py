@@ -1,0 +1,80 @@
+"""Every example in the docs runs: each page's blocks in order, in a folder that holds a copy of examples/."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+from typing import get_args
+
+import pytest
+
+from passado import parse_encounter
+from passado.cli import COMMANDS
+from passado_events.types import AnyEvent
+from passado_projections.story.voice import TELLERS
+
+ROOT = Path(__file__).parents[2]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def text_of(page):
+    return (ROOT / page).read_text("utf-8")
+
+
+@each_page
+def test_every_example_runs(page, tmp_path):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    for language, code in BLOCK.findall(text_of(page)):
+        if language == "toml":
+            tomllib.loads(code) if code.startswith("# part") else parse_encounter(code, folder=tmp_path)
+        elif language in ("sh", "python") and not code.startswith("#!"):
+            script = code.replace("scripts/run", "passado").replace("scripts/test", ":")
+            command = ["bash", "-euc", script] if language == "sh" else [sys.executable, "-c", code]
+            ran = subprocess.run(
+                command,
+                cwd=tmp_path,
+                env=os.environ | {"PATH": path},
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                text=True,
+                timeout=300,
+            )
+            assert ran.returncode == 0, f"{code}\n{ran.stderr}"
+
+
+@each_page
+def test_every_link_leads_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", BLOCK.sub("", text_of(page))):
+        name, _, anchor = target.partition("#")
+        linked = page.parent / name if name else page
+        assert linked.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", linked.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings], (
+                target
+            )
+
+
+def test_the_readme_lists_every_page_and_command():
+    readme = text_of("README.md")
+    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in readme] == []
+    assert [name for name in COMMANDS if f"`{name}`" not in readme] == []
+
+
+def test_the_readmes_fight_is_a_real_one(cli, examples):
+    excerpt = next(code for language, code in BLOCK.findall(text_of("README.md")) if language == "text")
+    story = " ".join(cli("fight", examples / "duel.toml", "--seed", 42).out.split())
+    for piece in excerpt.split("...\n"):
+        assert " ".join(piece.split()) in story
+
+
+def test_every_event_type_is_documented_and_can_be_told():
+    page = text_of("docs/log.md")
+    assert [kind for kind in get_args(AnyEvent) if f"`{kind.__struct_config__.tag}`" not in page] == []
+    assert set(TELLERS) == set(get_args(AnyEvent))
