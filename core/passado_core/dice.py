@@ -12,6 +12,7 @@ from passado_events.rolls import Source
 from passado_projections.state import Log
 
 CHAIN_LENGTH = 4096
+_STRETCH = 64
 
 # Bytes over 251 are skipped, so that each face is as likely as any other.
 _FACE = bytes(byte % 6 + 1 for byte in range(256))
@@ -69,7 +70,7 @@ class SeededDice:
         return Throw("seed", sum(shown), n, None, shown)
 
     def anchor(self, chain: int) -> str:
-        return _keys(self.seed, chain)[:32].hex()
+        return _key(self.seed, chain, 0).hex()
 
     def reveal(self) -> str:
         return self.seed.hex()
@@ -91,17 +92,35 @@ class SealedDice(SeededDice):
 
     def key(self, n: int) -> bytes:
         chain, place = divmod(n - 1, CHAIN_LENGTH)
-        return _keys(self.seed, chain)[32 * (place + 1) : 32 * (place + 2)]
+        return _key(self.seed, chain, place + 1)
 
 
 def dice_for(scheme: ev.Seeded | ev.Sealed, seed: bytes) -> SeededDice:
     return SealedDice(seed) if isinstance(scheme, ev.Sealed) else SeededDice(seed)
 
 
-@lru_cache(maxsize=64)  # 128 KB each; one cache for all fights keeps a server's memory flat
-def _keys(seed: bytes, chain: int) -> bytes:
-    """key[0] to key[4096], end to end."""
-    keys = [hmac_sha256(seed, b"chain:%d" % chain)]
-    for _ in range(CHAIN_LENGTH):
+def _key(seed: bytes, chain: int, place: int) -> bytes:
+    stretch, step = divmod(CHAIN_LENGTH - place, _STRETCH)
+    start = _waymarks(seed, chain)[32 * stretch : 32 * stretch + 32]
+    return _walk(start)[32 * step : 32 * step + 32]
+
+
+@lru_cache(maxsize=1024)
+def _waymarks(seed: bytes, chain: int) -> bytes:
+    """Every 64th key, from the last down to the anchor: 2 KB a fight, where a whole chain is 128."""
+    marks = [hmac_sha256(seed, b"chain:%d" % chain)]
+    for _ in range(CHAIN_LENGTH // _STRETCH):
+        key = marks[-1]
+        for _ in range(_STRETCH):
+            key = sha256(key).digest()
+        marks.append(key)
+    return b"".join(marks)
+
+
+@lru_cache(maxsize=1024)
+def _walk(key: bytes) -> bytes:
+    """The keys from one waymark down to the next, end to end."""
+    keys = [key]
+    for _ in range(_STRETCH - 1):
         keys.append(sha256(keys[-1]).digest())
-    return b"".join(reversed(keys))
+    return b"".join(keys)

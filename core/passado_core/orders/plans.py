@@ -29,6 +29,8 @@ def complete(
 def fill(state: State, question: ev.QuestionAsked, option: str, given: ev.Parameters) -> ev.Parameters | str:
     """As `complete`, for parameters that are known to be well formed."""
     kept, first = _filled_in(given), None
+    if given.mode and legal.refusal(state, question, option, given) is None:
+        return given  # nothing was left to choose
     for candidate in _candidates(state, question, option, given):
         plan = replace(candidate, **kept) if kept else candidate
         why = legal.refusal(state, question, option, plan)
