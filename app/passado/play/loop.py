@@ -159,7 +159,7 @@ def _addressed(sitting: Sitting, words: Words) -> list[ev.QuestionAsked]:
     """The questions of whoever the line names, as in `brann parry`, `orcs hold` or `press orc 2`."""
     state, question = sitting.state, sitting.question
     options, known, rest = option_words(question.kind), groups(state), words.copy()
-    if question.kind == "press" and rest.take(options, EXACT) and rest:
+    if question.kind == "press" and rest.take(options, EXACT) is not None and rest:
         who: tuple[str, ...] | None
         answer, who = words.left[: -len(rest.left)], rest.need(known, "fighter")
         rest.finish()
@@ -182,10 +182,10 @@ def _addressed(sitting: Sitting, words: Words) -> list[ev.QuestionAsked]:
 
 
 def _begins_as_answer(words: Words, options: Mapping[str, str], known: Mapping[str, tuple[str, ...]]) -> bool:
-    if words.copy().take(options, EXACT) or is_dice(str(words)):
+    option, name = words.copy().take(options, EXACT), words.copy().take(known, EXACT)
+    if option or is_dice(str(words)):
         return True
-    start = words.left[0].casefold()
-    return any(option.startswith(start) for option in options) and not words.copy().take(known, EXACT)
+    return name is None and any(word.startswith(words.left[0].casefold()) for word in options)
 
 
 def _name(

@@ -8,7 +8,7 @@ from passado.encounters.spelling import quoted
 from passado.given import read_ruling
 from passado.play.answers import PLACES
 from passado.play.sitting import Sitting
-from passado.play.words import EXACT, KEYWORD, Words, each, groups, names, split_reason, take_several
+from passado.play.words import EXACT, KEYWORD, NAME, Words, each, groups, names, split_reason, take_several
 from passado_core.rules import skills
 from passado_events import types as ev
 from passado_events.conditions import CONDITIONS
@@ -71,14 +71,28 @@ def _several(sitting: Sitting, words: Words) -> list[str]:
     return [id for id in found if not sitting.state.fighters[id].out] or found
 
 
+def _named_after(sitting: Sitting, words: Words) -> tuple[str, ...] | None:
+    """What follows the number may be a name or a reason, so a letter or two is not enough."""
+    ahead = words.copy()
+    ahead.skip("to", "on", "for")
+    if not ahead or ahead.left[0] in ROLLS:
+        return None
+    named = ahead.take(groups(sitting.state), NAME if len(ahead.left[0]) > 2 else EXACT)
+    if named:
+        words.left = ahead.left
+    return named
+
+
 def modifier(sitting: Sitting, words: Words) -> list[Ruling]:
     value, asked = _signed(words), sitting.question.fighter
     if value is None:
         who, value = _several(sitting, words), _signed(words)
-    elif named := words.take(groups(sitting.state), EXACT):
+    elif named := _named_after(sitting, words):
         who = list(named)
+    elif asked:
+        who = [asked]
     else:
-        who = [asked] if asked else _several(sitting, words)
+        raise Illegal("Say whose roll it falls on.")
     if value is None:
         raise Illegal("Say the modifier with its sign, such as -2 or +1.")
     lasting = words.take(LASTING, EXACT)
