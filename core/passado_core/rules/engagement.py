@@ -8,6 +8,8 @@ from passado_core.table import Table
 from passado_events import types as ev
 from passado_projections.state import Fighter, State
 
+_TIEBREAKS = 8  # rolls each; any who still tie act in the order they joined
+
 
 def step(table: Table) -> bool:
     """False once everyone has picked."""
@@ -107,8 +109,7 @@ def _pace(fighter: Fighter) -> tuple[int, float]:
 def _break_ties(table: Table) -> None:
     """Those who tie each roll 1d, and those who tie again roll again."""
     everyone = [(_pace(fighter), fighter) for fighter in table.state.fighters.values()]
-    depth = 0
-    while everyone:
+    for depth in range(_TIEBREAKS):
         alike = Counter((pace, fighter.tiebreak[:depth]) for pace, fighter in everyone)
         everyone = [
             (pace, fighter) for pace, fighter in everyone if alike[pace, fighter.tiebreak[:depth]] > 1
@@ -116,7 +117,6 @@ def _break_ties(table: Table) -> None:
         for _, fighter in everyone:
             if len(fighter.tiebreak) == depth:
                 table.emit(ev.TiebreakRolled(fighter=fighter.id, roll=table.roll(fighter, "turn-order", 1)))
-        depth += 1
 
 
 def _in_order(state: State, names: Iterable[str]) -> tuple[str, ...]:
