@@ -2,15 +2,18 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from passado.cli import terminal
 from passado.cli.arguments import LogName, ReaderName, StoreName
 from passado_events import files
-from passado_events.errors import Illegal, PassadoError
+from passado_events.errors import BadLog, Illegal, PassadoError
 from passado_events.text import printable
+
+if TYPE_CHECKING:
+    from passado_replay.log import Log
 
 # A log or a store, even a damaged one, never starts as a page or a post does.
 _A_DOCUMENT = re.compile(rb"(\xef\xbb\xbf)?\s*(<!doctype html|<html|# )", re.IGNORECASE)
@@ -42,7 +45,7 @@ def command(
     if out is not None:
         _check_nothing_lost(out)
     held = None if receipt is None else Receipt.parse(receipt)
-    seen = storage.read_log(log, store=store).seen_by(reader)
+    seen, private = _view(storage.read_log(log, store=store), reader)
     verdict = verify(seen, held)
     if markdown:
         text = report.markdown(seen, held)
@@ -54,7 +57,7 @@ def command(
     else:
         text = report.html(seen, held)
     _write(out, text.encode())
-    if seen.seen_by("spectator").records != seen.records:
+    if private:
         terminal.warn(
             "warning: the fight is open, and this view has secrets. To share it, use --as spectator."
         )
@@ -62,6 +65,15 @@ def command(
         terminal.warn(f"Wrote {printable(str(out))}. {verdict.summary}")
     if not verdict.ok:
         raise typer.Exit(1)
+
+
+def _view(whole: "Log", reader: str) -> tuple["Log", bool]:
+    """The reader's copy, and whether it holds anything that a spectator may not see."""
+    try:
+        seen = whole.seen_by(reader)
+    except BadLog:
+        return whole, False  # no story can be told from it, so the report has only the failed checks
+    return seen, seen.seen_by("spectator").records != seen.records
 
 
 def _check_nothing_lost(out: Path) -> None:

@@ -53,13 +53,14 @@ class Causes:
             case rule if rule in _CONDITIONS:
                 return _latest(self._held(_CONDITIONS[rule]))
             case "all-out" | "cautious" | "committed" | "bypass" | "location" | "range" | "snap-shot":
-                return self._choice(fighter, "maneuver")
+                return self._maneuver(fighter)
             case "bypass-plate" | "size":
                 return self._arrival(getattr(self._event, "target", None))
             case "committed-foe":
-                return self._choice(attacker, "maneuver")
+                return self._maneuver(attacker)
             case "retreat":
-                return self._choice(fighter, "defense")
+                choices = history.before(seq, ev.ChoiceMade, fighter)  # a hazard may have come between
+                return _latest(at for at, one in choices if one.parameters.retreat)
             case "flail" | "side" | "thrown":
                 return list(self._blow)
             case "large-shield" | "shield-size":
@@ -96,9 +97,9 @@ class Causes:
         kinds = (ev.FighterJoined, ev.FighterAppeared)
         return _latest(at for kind in kinds for at, _ in self._history.before(self._seq, kind, fighter))
 
-    def _choice(self, fighter: str | None, kind: ev.QuestionKind) -> list[int]:
+    def _maneuver(self, fighter: str | None) -> list[int]:
         choices = self._history.before(self._seq, ev.ChoiceMade, fighter)
-        return _latest(at for at, choice in choices if choice.kind == kind)
+        return _latest(at for at, choice in choices if choice.kind == "maneuver")
 
     def _held(self, conditions: Iterable[Condition]) -> Iterator[int]:
         history, seq, fighter = self._history, self._seq, self._fighter

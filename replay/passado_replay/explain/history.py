@@ -54,6 +54,8 @@ class History:
         blows = self.blows[-1]
         if isinstance(event, ev.UndoMade):
             return self.blows[event.to_seq]
+        if isinstance(event, ev.FightEnded):
+            return ()
         if isinstance(event, ev.BlowFell) or (
             isinstance(event, Attack) and event.result != "miss" and not self.is_echo(seq)
         ):

@@ -1,6 +1,6 @@
 """The report as one HTML file, which loads nothing and reads well without its script."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -131,7 +131,17 @@ def _steps(explainer: Explainer, story: Story) -> dict[int, list[Step]]:
         later = [at for at in told if at >= seq]
         if near := (later[:1] if leads else []) or earlier[-1:] or later[:1]:
             steps[owners[near[0]]].append(explainer.step(seq))
+    # A cause that the story passes over still needs a place for its links to lead to.
+    shown = [step for some in steps.values() for step in some]
+    for seq in sorted({seq for step in shown for seq in _cited(step)} - {step.seq for step in shown}):
+        if not isinstance(explainer.history[seq], ev.FightOpened | ev.FighterJoined | ev.FighterAppeared):
+            steps[max((at for at in steps if at < seq), default=min(steps))].append(explainer.step(seq))
     return steps
+
+
+def _cited(step: Step) -> Iterator[int]:
+    reasons = step.target.modifiers if step.target else [one.reason for one in step.working if one.reason]
+    return (cause.seq for reason in reasons for cause in reason.causes)
 
 
 def _rows(board: Board, final: Board) -> list[_Row]:
