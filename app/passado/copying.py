@@ -14,7 +14,7 @@ from passado_replay.dice_check import known_seed
 from passado_replay.log import Log
 
 # Webhooks stay behind, or two servers would post the same fight.
-_CARRIED = ("tokens", "deadline")
+_TOKENS, _DEADLINE = _CARRIED = ("tokens", "deadline")
 
 
 class Unsound(PassadoError):
@@ -94,6 +94,8 @@ def to_store(original: Original, store: Store) -> Copied:
             store.append(fight, len(had), log.records[len(had) :])
         for key, value in original.attachments.items():
             store.put(fight, key, value)
+        if _TOKENS in original.attachments and _DEADLINE not in original.attachments:
+            store.drop(fight, _DEADLINE)  # a served fight whose deadline has been lifted
     note = None
     if any(record.hidden for record in log.records):
         note = "It has hidden records, so it can be read but not played."

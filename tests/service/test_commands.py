@@ -21,10 +21,11 @@ def other(request, tmp_path):
 
 def test_a_paused_fight_goes_on_in_another_store_with_its_tokens(cli, store, other):
     with serving(store) as server:
-        table = server.open(FORD)
+        table = server.open(FORD, deadline=3600)
         table.play(most=3)
         assert cli("copy", table.id[:8], "--to", other).code == 0
         earlier = len(table.log())
+        table.call("PUT", "/deadline", json={"seconds": None})
         table.play(most=3)
         log, asked = table.log(), table.questions()
     (copied,) = cli("copy", "--all", "--to", other, "--json").json["copied"]

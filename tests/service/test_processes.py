@@ -19,7 +19,7 @@ from support.serving import DUEL, FORD, KEY, Process, bearer, connect, wait_unti
 KILLS = 20
 
 
-def test_the_example_client_plays_the_ford_through_twenty_kills(store, tmp_path, examples, cli, capsys):
+def test_the_example_client_plays_the_ford_through_twenty_kills(store, tmp_path, examples, cli):
     spec = importlib.util.spec_from_file_location("client", examples / "client.py")
     client = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(client)
@@ -42,7 +42,7 @@ def test_the_example_client_plays_the_ford_through_twenty_kills(store, tmp_path,
                 is_answer
                 and not (killer and killer.is_alive())
                 and len(kills) < KILLS
-                and chance.random() < 0.7
+                and chance.random() < 0.3
             ):
                 killer = threading.Thread(target=kill_after, args=(chance.uniform(0, 1.5 * answering),))
                 killer.start()
@@ -50,25 +50,28 @@ def test_the_example_client_plays_the_ford_through_twenty_kills(store, tmp_path,
             reply.read()
             if is_answer:
                 assert reply.status_code == 200, "it is the only client, so no answer of its can be stale"
-                acknowledged[json.loads(request.content)["question"]] = reply.json()["receipt"]
+                receipt, question = reply.json()["receipt"], json.loads(request.content)["question"]
+                acknowledged.setdefault(receipt.partition(":")[0], {})[question] = receipt
                 answering = min(time.monotonic() - began, 0.05)
             return reply
 
     with server, httpx.Client(base_url=server.url, transport=Wire(), timeout=30) as http:
         try:
-            client.play(http, KEY, FORD.encode())
+            while len(kills) < KILLS:  # the dice are sealed, so a fight may be too short for them all
+                client.play(http, KEY, FORD.encode())
         finally:
             if killer:
                 killer.join()
     assert kills == [-signal.SIGKILL] * KILLS
-    fight = capsys.readouterr().out.split()[1]
-    assert cli("verify", fight, "--json").json["complete"]
-    log = [json.loads(line) for line in cli("export", fight).out.splitlines()]
-    answered = [one["body"]["question"] for one in log if one["body"]["type"] == "choice_made"]
-    assert answered == list(acknowledged)
-    for receipt in acknowledged.values():
-        _, seq, link = receipt.split(":")
-        assert log[int(seq) - 1]["hash"].startswith(link)
+    assert len(cli("list", "--json").json["fights"]) == len(acknowledged)
+    for fight, receipts in acknowledged.items():
+        assert cli("verify", fight, "--json").json["complete"]
+        log = [json.loads(line) for line in cli("export", fight).out.splitlines()]
+        answered = [one["body"]["question"] for one in log if one["body"]["type"] == "choice_made"]
+        assert answered == list(receipts)
+        for receipt in receipts.values():
+            _, seq, link = receipt.split(":")
+            assert log[int(seq) - 1]["hash"].startswith(link)
 
 
 def test_two_servers_share_a_fight_across_a_database_restart(postgres, postgres_url, tmp_path):

@@ -42,11 +42,13 @@ def route(
     status: int = 200,
     takes: Mapping[str, spec.Schema] | None = None,
     gives: Sequence[str] = (),
+    empty: str | None = None,
     repeatable: bool = False,
     upload: bool = False,
 ) -> Callable[[Callable[..., Any]], HTTPRouteHandler]:
     """With no `roles`, anyone may call. `takes` and `gives` name the media types of bodies that are not
-    our JSON. The function runs in a thread, and its docstring is its description."""
+    our JSON, and `empty` says when it answers 204. The function runs in a thread, and its docstring is its
+    description."""
 
     async def guard(call: Any, _handler: object) -> None:
         await access.admit(call, roles)
@@ -61,6 +63,8 @@ def route(
             if takes:
                 content = {name: spec.OpenAPIMediaType(schema=schema) for name, schema in takes.items()}
                 self.request_body = spec.RequestBody(content=content, required=True)
+            if empty:
+                responses["204"] = spec.OpenAPIResponse(description=empty)
             if gives:
                 content = {name: spec.OpenAPIMediaType() for name in gives}
                 responses[str(status)] = spec.OpenAPIResponse(description="Done.", content=content)

@@ -18,7 +18,7 @@ from passado_replay.log import Log
 from passado_replay.verdict import Verdict
 from passado_replay.whatif import Change, WhatIf, whatif
 
-LOG_FILE = {"application/x-ndjson": TEXT}
+LOG_FILE = {"text/plain": TEXT, "application/x-ndjson": TEXT}
 REPORTS = ["text/html", "text/markdown"]
 
 HeldReceipt = Annotated[str | None, QueryParameter(description="A receipt to hold the log to.")]

@@ -137,7 +137,7 @@ class _Feed(ASGIResponse):
         await self._feeds.serve(*self._subscription, receive, send)
 
 
-@route("GET", f"{FIGHT}/feed", READERS, gives=["text/event-stream"])
+@route("GET", f"{FIGHT}/feed", READERS, gives=["text/event-stream"], empty="The fight has no more.")
 def feed(
     request: Call,
     after: Annotated[int, QueryParameter(ge=0, le=MAX_INTEGER, description="A seq.")] = 0,
