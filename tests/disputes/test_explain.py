@@ -91,6 +91,13 @@ def test_an_unlearned_skill_names_its_default():
     assert step_at(fight, fight.latest(ev.AttackRolled)).target.source.endswith("default from DX-5")
 
 
+def test_a_thrown_weapon_is_the_cause_of_its_own_penalty_to_parry():
+    fight = duel(brann(weapons=["throwing axe"], skills={"Axe Throwing": 16}), orc(), range=2)
+    fight.choose("brann", "pick").attack("brann", 12).parry("orc", 5)
+    step = step_at(fight, fight.latest(ev.DefenseRolled))
+    assert reasons(step)["thrown"] == (-1, [fight.seq(fight.latest(ev.AttackRolled))])
+
+
 def test_a_feint_says_what_would_have_beaten_it():
     fight = duel().choose("brann", "feint", "feint 10, orc feint 12")  # by 4 against by 2
     step = step_at(fight, fight.latest(ev.ContestRolled, "orc"))
