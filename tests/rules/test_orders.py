@@ -190,6 +190,11 @@ def test_the_stall_order(order, unhurt, hurt):
     assert chosen(fight.wait("brann", "orc"), "brann") == unhurt
 
 
+def test_an_order_to_stall_comes_before_getting_up():
+    fight = duel(brann(orders={"stall": "always"}), orc(), pacing=True, rolls="gm exchange 9")
+    assert chosen(fight.give("brann", "lying"), "brann") == "stall"
+
+
 @pytest.mark.parametrize(
     ("order", "mine", "his", "answer"),
     [

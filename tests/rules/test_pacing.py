@@ -202,7 +202,7 @@ def test_that_fatigue_is_paid_however_the_exchange_ends():
     both = [("brann", 1, "press", 3), ("orc", 1, "press", 3)]
     assert fatigue(pressed().choose("brann", "stall").choose("orc", "stall", EVEN_LULL)) == both
     assert fatigue(pressed().choose("brann", "surrender")) == both
-    assert fatigue(pressed().give("orc", "dead")) == both[:1]
+    assert fatigue(pressed().give("orc", "dead")) == both
 
 
 def test_one_who_joins_a_pressed_exchange_pays_too():
@@ -330,3 +330,10 @@ def test_the_edge_leaves_the_bout_with_the_one_who_won_it():
         pair_in_lull("b lull 6, orc lull 16").wait("a").choose("b", "flee").wait("orc", then="gm exchange 3")
     )
     assert fight.wait("a").attack("orc", 16).asked == ["a maneuver"]
+
+
+def test_all_out_defense_still_works_against_one_who_won_the_lull_by_less_than_10():
+    fight = in_lull(10, 9).wait("brann", "orc", then="gm exchange 6").choose("orc", "other")
+    assert fight.choose("brann", "all-out-defense").attack("orc", 14).dodge("brann", 15).asked == [
+        "brann defense"
+    ]

@@ -41,6 +41,9 @@ def _would_rush(fighter: Fighter) -> bool:
 
 
 def maneuvers(state: State, question: ev.QuestionAsked, fighter: Fighter) -> _Wishes:
+    stall = _orders(fighter).stall
+    if stall == "always" or (stall == "when hurt" and fighter.shock):
+        yield "stall", _ANYHOW
     lull = bouts.in_lull(state, fighter)
     if conditions := fighter.conditions:
         if "surveying" in conditions and (lull or not (_would_rush(fighter) or _threats(state, fighter))):
@@ -49,9 +52,6 @@ def maneuvers(state: State, question: ev.QuestionAsked, fighter: Fighter) -> _Wi
             yield "surrender", _ANYHOW
         if "lying" in conditions:
             yield "change-position", ev.Parameters(posture="kneeling")
-    stall = _orders(fighter).stall
-    if stall == "always" or (stall == "when hurt" and fighter.shock):
-        yield "stall", _ANYHOW
     yield from _readying(fighter)
     if not lull:
         yield from _fighting(state, question, fighter)
@@ -95,6 +95,8 @@ def _fighting(state: State, question: ev.QuestionAsked, fighter: Fighter) -> _Wi
         elif fighter.shock:
             yield from _recovering(fighter)
         yield "committed:skill", _in_hand(fighter)
+        if orders.maneuver and not following_up:
+            yield orders.maneuver, _ANYHOW
         yield "attack", _ANYHOW
         return
     needed = attack.to_strike(state, fighter, "attack", plain)

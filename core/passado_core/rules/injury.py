@@ -97,9 +97,12 @@ def cripple(table: Table, fighter: Fighter, condition: Crippled, turns: int | No
 
 
 def tire(table: Table, fighter: Fighter, fatigue: int, cause: Literal["press", "fight", "ruling"]) -> None:
-    if "dead" in fighter.conditions:
+    """A pressed exchange is charged to everyone in it, however it ended. Nothing else tires the dead."""
+    alive = "dead" not in fighter.conditions
+    if alive or cause == "press":
+        table.emit(ev.FatigueSpent(fighter=fighter.id, fatigue=fatigue, cause=cause))
+    if not alive:
         return
-    table.emit(ev.FatigueSpent(fighter=fighter.id, fatigue=fatigue, cause=cause))
     if fighter.fatigue <= 0:
         fighters.gain(table, fighter, "unconscious")
     elif fighter.fatigue == 1 and "unconscious" not in fighter.conditions:

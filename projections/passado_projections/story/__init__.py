@@ -101,7 +101,7 @@ class _Notes:
                 seq=sentence.seq, seqs=[sentence.seq], second=sentence.second, text=sentence.text
             )
             self._file(self._last, sentence, event)
-        if isinstance(event, ev.TurnBegan | ev.SecondBegan | ev.UndoMade | ev.BlowEnded):
+        if isinstance(event, ev.TurnBegan | ev.SecondBegan | ev.UndoMade | ev.BlowEnded) or (event is None and not sentence.second):
             self._last = None
         if isinstance(event, ev.UndoMade):
             self._ending = None
