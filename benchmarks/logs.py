@@ -142,3 +142,22 @@ def startup(bench: Bench) -> Iterator[Result]:
         lambda: timed("-c", "import pydantic, msgspec, typer, rich.console"),
     )
     yield Result("`passado verify` on a duel", "importing its libraries", "s", Target("at most", 2), rounds)
+
+
+def refusals(bench: Bench) -> Iterator[Result]:
+    sys.path.append(str(workloads.ROOT / "tests"))
+    from support.excess import EXCESSES
+
+    def refuse(command: str, path: Path) -> None:
+        ran = subprocess.run([sys.executable, "-m", "passado", command, path], capture_output=True)
+        assert ran.returncode == 2, ran.stderr
+
+    def slowest() -> float:
+        taken = []
+        for command, name, content, _ in EXCESSES.values():
+            (bench.folder / name).write_bytes(content())
+            taken.append(seconds(partial(refuse, command, bench.folder / name)))
+        return max(taken)
+
+    rounds = bench.interleave(slowest, lambda: 1.0, warm=False)
+    yield Result("Slowest refusal of a file past a limit", "one second", "s", Target("at most", 1), rounds)

@@ -27,6 +27,7 @@ MEASURES = {
     "simulate": "simulations",
     "workers": "simulations",
     "startup": "logs",
+    "refusals": "logs",
     "crowd": "simulations",
     "scaling": "logs",
     "memory": "simulations",

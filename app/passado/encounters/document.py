@@ -101,6 +101,9 @@ def parse_json(text: str, name: str, *, unique_keys: bool = True) -> Any:
             result[key] = value
         return result
 
+    # Counted before parsing, which would take seconds. A real sheet has a few thousand.
+    if text.count("[") + text.count("{") > 5 * _MOST_VALUES:
+        raise BadEncounter(f"{name} is too large: the limit is {_MOST_VALUES:,} entries.")
     try:
         return json.loads(text, object_pairs_hook=table if unique_keys else None)
     except json.JSONDecodeError as error:
