@@ -160,6 +160,10 @@ def test_an_unreadable_body_is_a_400(ford, body):
     assert code(ford.call("POST", "/answers", content=body)) == (400, "bad_request")
 
 
+def test_a_missing_body_is_named(ford):
+    assert "needs a JSON object" in ford.call("POST", "/answers").json()["detail"]
+
+
 def test_typed_dice_are_a_total_or_faces_or_handed_to_the_machine(server):
     table = server.open(TYPED, seed="1")
     for answer in (lambda n: {"dice": 3 * n}, lambda n: {"dice": [2] * n}, lambda n: {"option": "machine"}):

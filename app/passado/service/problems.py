@@ -96,6 +96,13 @@ def _from_litestar(request: Request[Any, Any, Any], error: HTTPException) -> Ref
             most = request.route_handler.resolve_request_max_body_size()
             return Refusal(413, "too_large", f"The body is too large: this route takes {most:,} bytes.")
     faults = error.extra if isinstance(error.extra, list) else []
-    causes = [f"{fault.get('key', 'body')}: {fault['message']}." for fault in faults]
-    detail = " ".join(causes) or f"The request cannot be read: {error.detail}."
+    detail = " ".join(map(_cause, faults)) or f"The request cannot be read: {error.detail}."
     return Refusal(error.status_code, "bad_request", detail[:2000])
+
+
+def _cause(fault: Mapping[str, str]) -> str:
+    """Litestar calls the body "data"."""
+    where, what = fault.get("key", "data"), fault["message"]
+    if where != "data":
+        return f"{where}: {what}."
+    return "This route needs a JSON object as its body." if what == "'data'" else f"The body: {what}."
