@@ -178,6 +178,11 @@ def _style(weapon: Weapon, mode: Mode) -> Literal["swing", "thrust", "shot", "th
     return "unarmed" if weapons.is_natural(weapon) else "swing" if mode.swing else "thrust"
 
 
+def feint_penalty(margin: int, foes_margin: int) -> int:
+    """A foe who fails takes nothing off the feinter's margin, and adds nothing to it."""
+    return max(margin - max(foes_margin, 0), 0)
+
+
 def feint(table: Table, turn: Turn, attacker: Fighter, maneuver: str, plan: ev.Parameters) -> None:
     state = table.state
     foe = state.fighters[plan.target or ""]
@@ -185,8 +190,7 @@ def feint(table: Table, turn: Turn, attacker: Fighter, maneuver: str, plan: ev.P
         rolls.contest(table, attacker, "feint", to_feint(state, attacker, maneuver, plan))
     if foe.id not in turn.margins:
         rolls.contest(table, foe, "feint", to_resist_feint(state, foe))
-    # A foe who fails takes nothing off the feinter's margin, and adds nothing to it.
-    penalty = max(turn.margins[attacker.id] - max(turn.margins[foe.id], 0), 0)
+    penalty = feint_penalty(turn.margins[attacker.id], turn.margins[foe.id])
     at_once = maneuver == "all-out:feint"
     if at_once and attacker.feint and attacker.feint.target == foe.id:
         penalty = max(penalty, attacker.feint.penalty)

@@ -49,8 +49,8 @@ def make(table: Table, fighter: Fighter | None, purpose: str, needed: Attempt) -
     if fighter and needed.kind and needed.modifiers:
         spend_favors(table, fighter, needed.kind)
     outcome = judge(total, target, defense=purpose == "defense")
-    margin = max(target - total, 0) if succeeds(total, target) else min(target - total, -1)
-    return Roll(source, total, n, key, faces, needed.base, needed.modifiers, target, margin, outcome)
+    by = margin(total, target)
+    return Roll(source, total, n, key, faces, needed.base, needed.modifiers, target, by, outcome)
 
 
 def contest(table: Table, fighter: Fighter, kind: ev.Contest, needed: Attempt) -> None:
@@ -61,6 +61,10 @@ def contest(table: Table, fighter: Fighter, kind: ev.Contest, needed: Attempt) -
 
 def succeeds(total: int, target: int) -> bool:
     return total <= 4 or total <= min(target, 16)
+
+
+def margin(total: int, target: int) -> int:
+    return max(target - total, 0) if succeeds(total, target) else min(target - total, -1)
 
 
 def judge(total: int, target: int, *, defense: bool = False) -> Outcome:

@@ -101,7 +101,8 @@ class _Notes:
                 seq=sentence.seq, seqs=[sentence.seq], second=sentence.second, text=sentence.text
             )
             self._file(self._last, sentence, event)
-        if isinstance(event, ev.TurnBegan | ev.SecondBegan | ev.UndoMade | ev.BlowEnded) or (event is None and not sentence.second):
+        screened_opening = event is None and not sentence.second
+        if screened_opening or isinstance(event, ev.TurnBegan | ev.SecondBegan | ev.UndoMade | ev.BlowEnded):
             self._last = None
         if isinstance(event, ev.UndoMade):
             self._ending = None

@@ -2,11 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from itertools import groupby
-from typing import NamedTuple, cast
 
-from passado_core.dice import Throw
 from passado_core.rules import attack, damage, defense, locations, rolls
-from passado_core.table import Table
 from passado_events import types as ev
 from passado_events.sheet import Mode
 from passado_projections.wording import spaced
@@ -66,20 +63,6 @@ def _attack(history: History, seq: int, event: ev.AttackRolled) -> Judge | None:
     return judge
 
 
-class _Showing(NamedTuple):
-    """A table whose dice show one total."""
-
-    total: int
-
-    def throw(self, *_: object) -> Throw:
-        return Throw("entered", self.total, None, None, None)
-
-
-def _margin(total: int, target: int) -> int:
-    needed = rolls.Attempt(None, "", target, (), target)
-    return rolls.make(cast(Table, _Showing(total)), None, "", needed).margin or 0
-
-
 def _contest(history: History, seq: int, event: ev.ContestRolled, passage: Sequence[int]) -> Judge | None:
     rivals = [
         other.roll.margin or 0
@@ -93,11 +76,11 @@ def _contest(history: History, seq: int, event: ev.ContestRolled, passage: Seque
     best, feinting = max(rivals), is_feinting(history, seq)
 
     def judge(total: int, shift: int) -> str:
-        margin = _margin(total, (event.roll.target or 0) + shift)
+        margin = rolls.margin(total, (event.roll.target or 0) + shift)
         if event.contest != "feint":
             return "a win" if margin > best else "a tie" if margin == best else "a loss"
         feinter, foe = (margin, best) if feinting else (best, margin)
-        return "a feint that works" if feinter > max(foe, 0) else "a feint that fails"
+        return "a feint that works" if attack.feint_penalty(feinter, foe) else "a feint that fails"
 
     return judge
 
