@@ -1,7 +1,14 @@
 import pytest
 
+from passado_core.dice import SealedDice
 from support.postgres import postgres, postgres_url  # noqa: F401
 from support.serving import FORD, serving
+
+
+@pytest.fixture(autouse=True)
+def same_sealed_dice(monkeypatch):
+    """Or, now and then, a fighter whom a test needs would rout before the first blow."""
+    monkeypatch.setattr("passado.fights.SealedDice", lambda _: SealedDice(b"the service's tests".ljust(32)))
 
 
 @pytest.fixture(scope="session")

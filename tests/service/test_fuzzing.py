@@ -32,7 +32,9 @@ def _fuzz(server, operation, mode):
     callers = operation.definition.raw["description"].rpartition("For:")[2]
     headers = bearer(table.tokens["operator" if "operator" in callers else "gm"])
 
-    @settings(max_examples=12, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
+    examples = 12 if mode.is_positive else 5  # broken requests are far slower to make up
+
+    @settings(max_examples=examples, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
     @given(operation.as_strategy(generation_mode=mode), st.booleans())
     def try_it(case, is_open):
         if "{fight}" in operation.path:
