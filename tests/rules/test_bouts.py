@@ -108,3 +108,66 @@ def test_a_press_is_settled_once_though_another_bout_has_still_to_answer():
     )
     fight.choose("b", "press").choose("y", "press", "gm exchange 1, gm exchange 1")
     assert [pressed.bout for pressed in fight.all(ev.PressResolved)] == [1, 2]
+
+
+def one_bout(**settings):
+    """A and B are on X. Y is on A, and Z on B."""
+    fight = duel(*wardens("a", "b"), *RAIDERS, fighter("Z", "Raiders", 3), **settings)
+    fight.choose("a", "pick", target="x").choose("b", "pick", target="x").choose("y", "pick", target="a")
+    return fight.choose("z", "pick", "gm exchange 2" if settings else "", target="b")
+
+
+def test_changing_foes_within_a_bout_is_not_leaving_it():
+    fight = one_bout(pacing=True).give("a", "high-ground").attack("a", 17, "critical-miss 8", target="y")
+    assert (bouts(fight), fight.conditions("a")) == ([["a", "x", "b", "y", "z"]], {"high-ground"})
+
+
+def test_he_turns_to_his_own_attacker_though_another_enemy_came_first():
+    fight = one_bout().give("x", "dead")
+    assert (fight["a"].foe, fight["b"].foe) == ("y", "z")
+
+
+def test_when_two_fall_together_nobody_turns_to_either():
+    fight = one_bout(pacing=True).wait(*"abxyz" * 2).rule(rulings.Tire("x", 8)).rule(rulings.Tire("y", 8))
+    for name in "abxy":
+        fight.choose(name, "press")
+    fight.choose("z", "press", "gm exchange 1").wait(*"abxyz")
+    faced = [(one.fighter, one.foe) for one in fight.last if type(one) is ev.FoeFaced]
+    assert faced == [("a", "z"), ("b", "z")]
+
+
+def test_he_faces_nobody_if_the_only_foe_left_has_six_on_him():
+    fight = duel(*wardens(*"abcdefg"), *RAIDERS)
+    for name in "abcdef":
+        fight.choose(name, "pick", target="x")
+    fight.wait(*"abcdefgx").choose("y", "move", target="a").wait(*"abcdef").choose("g", "move", target="y")
+    assert (fight.give("y", "dead")["g"].foe, len(fight["x"].attackers)) == (None, 6)
+
+
+def test_he_joins_nothing_if_the_foe_he_moves_to_collapses_from_the_exchange_that_he_ends():
+    fight = duel(*wardens("a", "b"), *RAIDERS, fighter("Z", "Raiders", 3), pacing=True)
+    fight.choose("a", "pick", target="x").choose("b", "pick", target="z")
+    fight.choose("y", "pick", "gm exchange 2, gm exchange 9", target="a").wait(*"abxyz" * 2)
+    fight.choose("a", "press").choose("x", "press").choose("y", "press", "gm exchange 4")
+    fight.rule(rulings.Tire("y", 8)).wait(*"abx").choose("y", "move", target="b").wait("z")
+    fight.choose("a", "move", target="y")
+    assert (fight.conditions("y"), bouts(fight)) == ({"collapsed"}, [["b", "z"]])
+
+
+def test_leaving_in_a_lull_ends_no_exchange_and_so_no_opening_modifiers():
+    fight = two_bouts().wait(*"abxy" * 2).choose("a", "hold")
+    fight.choose("x", "hold", "gm lull 3, a lull 10, x lull 10").give("a", "high-ground")
+    fight.choose("a", "move", target="y")
+    assert (len(fight.all(ev.ExchangeEnded)), fight.conditions("a")) == (1, {"high-ground"})
+
+
+def test_with_pacing_off_there_are_no_lulls_to_suspend():
+    assert duel(*wardens("a", "b", "c"), RAIDERS[0]).all(ev.LullsSuspended) == []
+
+
+def test_a_stall_is_rolled_once_though_another_bout_has_still_to_answer():
+    fight = two_bouts("gm exchange 9, gm exchange 2").wait(*"abxy").choose("a", "stall")
+    fight.wait(*"bxy", then="a stall 10, x stall 10").choose("b", "press").choose(
+        "y", "press", "gm exchange 1"
+    )
+    assert len(fight.all(ev.StallResolved)) == 1

@@ -119,3 +119,23 @@ def test_a_shield_is_damaged_only_when_its_pd_saved_the_roll(defense):
     assert facing(defender).defend("orc", defense, 7)["orc"].shield_hits == 0
     assert facing(defender).defend("orc", defense, 8, "brann damage 4")["orc"].shield_hits == 2
     assert facing(defender).defend("orc", defense, 10, "brann damage 4")["orc"].shield_hits == 2
+
+
+def test_all_out_defense_does_not_add_a_roll_for_pd_before_or_after_an_active_defense():
+    def guarded():
+        fight = duel(brann(armor="plate"), orc(), defense="classic")
+        return fight.choose("brann", "all-out-defense").attack("orc", 10)
+
+    assert guarded().take("brann", "defense 15, orc damage 1").outcome == "hit"
+    assert guarded().dodge("brann", 15).take("brann", "orc damage 1").outcome == "hit"
+
+
+def test_bare_hands_parry_claws_without_penalty():
+    beast = brann(dx=14, weapons=[{"name": "claws", "skill": "DX", "modes": ["sw cut"]}])
+    assert figures("parry", orc(weapons=[]), beast, weapon="claws") == (6, {})
+
+
+@pytest.mark.parametrize(("armor", "pd"), [("chainmail", 1), ({"dr": 2, "pd": 2}, 2)])
+def test_an_impaling_hazard_meets_the_pd_that_any_impaling_blow_would(armor, pd):
+    fight = duel(brann(), orc(armor=armor), defense="classic").rule(rulings.Hazard(("orc",), 1, type="imp"))
+    assert fight.dodge("orc", 5).to_defend == (5, {"passive-defense": pd})

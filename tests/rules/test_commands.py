@@ -232,3 +232,19 @@ def test_an_undo_may_go_back_past_an_earlier_one_or_keep_it():
     fight.undo(second).rule(rulings.Injure("orc", 4)).wait("brann").undo(fight.latest(ev.ChoiceMade))
     assert (fight.injury("orc"), fight.asked) == (5, ["brann maneuver"])
     assert (fight.undo(first).injury("orc"), fight.asked) == (0, ["brann maneuver"])
+
+
+def test_the_seed_is_revealed_only_when_a_sealed_fight_closes():
+    def begun():
+        return duel(sealed=True).choose(None, "begin")
+
+    abandoned = begun().send(ev.FightAbandoned(by="gm"))
+    assert (abandoned.state.closed, abandoned.events[-1].seed) == (True, SEED.hex())
+    assert begun().choose("brann", "flee").all(ev.SeedRevealed) == []
+    assert duel().send(ev.FightAbandoned(by="gm")).all(ev.SeedRevealed) == []
+
+
+def test_a_command_is_recorded_in_the_fights_own_second_and_without_a_time():
+    note = ev.RulingMade(by="gm", ruling=rulings.Note(), reason="", at="2001-01-01T00:00:00Z", second=9)
+    recorded = duel().send(note).latest(ev.RulingMade)
+    assert (recorded.second, recorded.at) == (1, "")

@@ -1,5 +1,6 @@
 import pytest
 
+from passado_events import rulings
 from passado_events import types as ev
 from support.table import blade, brann, duel, orc
 
@@ -219,3 +220,51 @@ def test_a_useless_arm_is_the_one_that_held_the_weapon():
     fight = duel(brann(weapons=["broadsword", "main-gauche"]), orc())
     fight.attack("brann", 18, "critical-miss 15", weapon="main-gauche")
     assert (fight.conditions("brann"), fight["brann"].main.name) == ({"crippled-shield-arm"}, "broadsword")
+
+
+def test_a_critical_hit_that_kills_does_nothing_more():
+    fight = critical(15, mode="1d+70 cr", victim=orc())
+    assert (fight.conditions("orc"), fight["orc"].main.name) == ({"dead"}, "broadsword")
+
+
+def test_he_drops_the_weapon_in_his_second_hand_if_it_is_the_only_one():
+    fight = duel(brann(), orc(weapons=["broadsword", "main-gauche"])).give("orc", "crippled-hand")
+    assert fight.attack("brann", 4, "critical 15, damage 1")["orc"].grips["main-gauche"] == "dropped"
+
+
+def test_maximum_damage_is_a_6_on_every_die():
+    fight = duel(brann(weapons=[blade("2d+1 imp")]), orc(hp=60), critical_tables=False).attack("brann", 3)
+    assert fight.latest(ev.DamageRolled).damage == 13
+
+
+@pytest.mark.parametrize(
+    ("weapon", "row", "grip", "conditions"),
+    [
+        ("punch", 7, None, {"off-balance"}),
+        ("punch", 16, None, {"lying"}),
+        ("mace", 10, "dropped", set()),
+        ("sling", 10, "dropped", set()),
+    ],
+)
+def test_the_other_rows_stand_for_fists_maces_and_slings(weapon, row, grip, conditions):
+    fight = fumble(f"critical-miss {row}", weapon, skills={"Sling": 20})
+    assert (fight["brann"].grips.get(weapon), fight.conditions("brann")) == (grip, conditions)
+
+
+def test_a_critical_defense_makes_him_fumble_the_mode_that_he_struck_with():
+    def dodged(mode, rolls):
+        fight = duel(brann(weapons=["shortsword"]), orc()).attack("brann", 10, mode=mode)
+        return fight.dodge("orc", 3, f"brann critical-miss 5, {rolls}, brann own-limb 1, brann damage 3")
+
+    assert dodged(1, "").latest(ev.DamageApplied).damage_type == "cut"
+    assert dodged(2, "brann miss-again 5").latest(ev.DamageApplied).damage_type == "imp"
+
+
+def test_a_fumbled_parry_cuts_him_with_the_weapons_first_mode():
+    fight = duel(brann(), orc(weapons=["shortsword"], hp=40)).attack("brann", 14)
+    fight.parry("orc", 18, "critical-miss 5, own-limb 1, damage 2, brann damage 1")
+    assert fight.all(ev.DamageApplied)[0].damage_type == "cut"
+
+
+def test_a_critical_dodge_of_a_hazard_only_avoids_it():
+    assert duel().rule(rulings.Hazard(("orc",), 1)).dodge("orc", 3).asked == ["brann maneuver"]

@@ -1,10 +1,12 @@
 import pytest
 
+from passado_events import rulings
 from passado_events import types as ev
 from support.table import brann, duel, fighter, logs, melee, orc, wardens
 
 REFLEXES = {"traits": ["Combat Reflexes"]}
 UNSCHOOLED = {"Tactics": None}
+SHORT_RANGE = {"snap_shot": 0, "accuracy": 0, "max_range": 20, "readies": 0}
 
 
 def opened(tactics, orcs, then="", *sheets, **settings):
@@ -233,3 +235,80 @@ def test_the_same_2d_bound_the_modifiers_of_an_archer_in_no_bout():
 def test_one_who_is_rushed_after_those_2d_seconds_takes_no_penalty():
     fight = opened(9, 16, "gm opening 2", pacing=False).wait("brann", "orc", "brann", "orc")
     assert fight.attack("brann", 16).attack("orc", 16).to_hit == (14, {})
+
+
+def test_a_leader_is_the_smartest_only_if_he_is_smarter_than_every_other():
+    sheets = (brann(iq=11), orc(iq=12), fighter("Wolf", "Wild", 4))
+    fight = duel(*sheets, surprise="partial", rolls="brann initiative 6, orc initiative 1, wolf initiative 1")
+    assert [rolled.smartest for rolled in fight.all(ev.SurpriseRolled)] == [0, 1, 0]
+
+
+def test_he_cannot_rush_in_with_a_blow_that_rushing_would_make_hopeless():
+    fight = opened(10, 13, "gm exchange 7", brann(), orc(skills={"Broadsword": 5})).wait("brann")
+    assert "an attack at 3 cannot be tried" in fight.refusal("orc", "attack")
+
+
+def test_the_least_of_the_failures_has_no_high_ground():
+    assert opened(11, 12).conditions("brann") == {"surveying"}
+
+
+def test_one_who_is_sent_away_before_his_pick_makes_none():
+    fight = duel(*wardens("a", "b"), orc(), fighter("Imp", "Raiders", 1)).rule(rulings.Leave("b"))
+    assert fight.choose("a", "pick", target="orc").asked == ["a maneuver"]
+
+
+def test_with_one_foe_left_standing_he_is_not_asked_to_pick():
+    rolls = "brann tactics 10, imp tactics 18, imp nerve 1, orc tactics 10, gm exchange 7"
+    assert melee(brann(), orc(), fighter("Imp", "Raiders", "5.5"), rolls=rolls).asked == ["brann maneuver"]
+
+
+def test_when_the_last_turn_owed_is_spent_he_is_done_surveying():
+    fight = opened(10, 12, "gm exchange 7").wait("brann").choose("orc", "survey")
+    assert fight.conditions("orc") == {"surveying"}
+    assert fight.wait("brann").choose("orc", "survey").conditions("orc") == set()
+
+
+@pytest.mark.parametrize(
+    ("maneuver", "left"),
+    [
+        ("all-out-defense", {"rushed"}),
+        ("flee", {"surveying", "fled"}),
+        ("surrender", {"surveying", "surrendered"}),
+    ],
+)
+def test_any_other_maneuver_but_flight_or_surrender_is_rushing_in(maneuver, left):
+    fight = opened(10, 11, "gm exchange 7").wait("brann").choose("orc", maneuver)
+    assert fight.conditions("orc") == left
+
+
+def test_the_modifiers_of_a_swordsman_in_no_bout_wait_for_his_first_exchange():
+    fight = opened(13, 15).choose("brann", "hold").choose("orc", "hold").choose("brann", "all-out-defense")
+    fight.wait("orc", "brann", "orc")
+    assert fight.choose("brann", "attack", "gm exchange 7, attack 16").to_hit == (14, {"rushed": -2})
+
+
+def test_with_pacing_off_the_2d_are_rolled_once_everyone_has_picked():
+    fight = opened(13, 15, "imp tactics 16", brann(), orc(), fighter("Imp", "Raiders", 1), pacing=False)
+    fight.choose("brann", "pick", target="orc").choose("imp", "hold", "gm opening 2")
+    assert len(fight.latest(ev.OpeningTimed).roll.faces) == 2
+
+
+def test_two_whose_bouts_are_over_meet_only_by_a_move():
+    fight = duel(*wardens("a", "b"), orc(), fighter("Imp", "Raiders", 1))
+    fight.choose("a", "pick", target="orc").choose("b", "pick", target="imp")
+    fight.give("orc", "dead").give("b", "dead")
+    assert "must Move to reach Imp" in fight.refusal("a", "attack", target="imp")
+
+
+def test_an_archer_is_one_whose_weapon_in_hand_is_ranged():
+    def may_hold(*weapons):
+        return duel(brann(weapons=list(weapons)), orc()).asked == ["brann pick"]
+
+    assert (may_hold("short bow", "dagger"), may_hold("dagger", "short bow")) == (True, False)
+    spit = {"name": "spit", "skill": "DX", "modes": ["1d cr"], "ranged": SHORT_RANGE}
+    assert may_hold(spit)
+
+
+def test_an_archer_who_has_lost_his_bow_must_pick_like_anyone():
+    fight = duel(brann(weapons=["short bow"]), orc(), sealed=True).give("brann", "crippled-hand")
+    assert fight.choose(None, "begin").asked == ["brann maneuver"]

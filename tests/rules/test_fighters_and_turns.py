@@ -190,3 +190,19 @@ def test_a_fight_run_wholly_by_orders_is_a_draw_when_time_runs_out(settings, sec
 def test_time_never_runs_out_on_a_person():
     fight = duel(brann(), orc(run_by="orders"), max_seconds=1).wait("brann", "orc", "brann", "orc")
     assert (fight.state.second, fight.state.ended) == (3, None)
+
+
+@pytest.mark.parametrize(("speed", "move"), [(1, 1), (3, 1), (4, 2)])
+def test_a_halved_move_is_at_least_1(speed, move):
+    assert fighters.move(duel(brann(), orc(speed=speed, injury=9))["orc"]) == move
+
+
+def test_a_person_whose_fighter_is_out_does_not_keep_time_from_running_out_but_is_asked_to_close():
+    sheets = (brann(run_by="orders"), orc(run_by="orders"))
+    fight = duel(*sheets, max_seconds=1).join(fighter("Imp", "Raiders", 1)).give("imp", "fled")
+    assert (fight.wait("brann", "orc").state.ended.cause, fight.asked) == ("time", ["gm close"])
+
+
+def test_a_fight_stays_open_to_undo_while_any_choice_in_it_is_a_persons():
+    fight = duel(brann(run_by="orders"), orc()).order("orc", automatic=("defense",))
+    assert fight.choose("brann", "flee").asked == ["gm close"]

@@ -133,3 +133,8 @@ def test_armor_has_its_dr_for_each_type_and_part():
     met = [landed(f"1d {kind}", "brann damage 1", victim=victim) for kind in ("cr", "cut", "imp")]
     met += [landed("1d cr", "brann damage 1", place, victim) for place in ("leg", "foot")]
     assert [fight.latest(ev.DamageApplied).dr for fight in met] == [1, 2, 3, 4, 0]
+
+
+def test_damage_with_no_dice_needs_no_roll():
+    fight = duel(brann(st=4), orc()).attack("brann", 6).take("orc")
+    assert (fight.latest(ev.DamageRolled).roll, fight.latest(ev.DamageRolled).damage) == (None, 1)

@@ -204,3 +204,9 @@ def test_a_crippled_leg_cannot_rise_and_a_crippled_foot_can_only_kneel():
     )
     assert "too crippled" in fight.refusal("brann", "change-position", posture="standing")
     assert fight.attack("brann", 15).to_hit == (14, {"posture": -2})
+
+
+def test_one_with_a_crippled_leg_who_is_propped_up_can_lie_down_again():
+    fight = duel(brann(weapons=[]), orc()).give("brann", "crippled-shield-arm").give("brann", "crippled-leg")
+    fight.give("brann", "kneeling").choose("brann", "change-position", posture="lying")
+    assert fight.conditions("brann") == {"crippled-shield-arm", "crippled-leg", "lying"}

@@ -284,3 +284,64 @@ def test_a_hazard_is_dodged_at_the_gms_modifier_with_nothing_to_beat():
     assert "only against a melee attack" in fight.refusal("orc", "dodge", retreat=True)
     assert fight.dodge("orc", 6).to_defend == (8, {"gm": -2})
     assert (fight.latest(ev.DefenseRolled).to_beat, fight.outcome) == (0, "defended")
+
+
+def test_trouble_of_another_kind_does_not_stop_a_retreat():
+    fight = facing(orc()).give("orc", "off-balance").dodge("orc", 9, retreat=True)
+    assert fight.to_defend == (8, {"off-balance": -2, "retreat": 3})
+
+
+def test_a_weapon_in_the_second_hand_parries_when_it_is_the_only_one():
+    defender = orc(weapons=["broadsword", "main-gauche"], skills={"Main-Gauche": 13})
+    fight = facing(defender, given={"maneuver": "all-out:double"}).give("orc", "crippled-hand")
+    assert fight.parry("orc", 9, "brann attack 14").to_defend == (13, {})
+    assert fight.latest(ev.DefenseRolled).weapon == "main-gauche"
+    assert "no parry left" in fight.refusal("orc", "parry")
+
+
+def test_an_archer_who_has_dropped_his_bow_parries_with_his_hands():
+    fight = facing(orc(weapons=["short bow"])).give("orc", "crippled-hand")
+    assert fight.parry("orc", 9).to_defend == (12, {"parry-weapon": -2})
+
+
+def test_bare_hands_do_not_parry_on_the_shield_side():
+    assert "only a two-handed weapon" in facing(orc(weapons=[]), arc="shield-side").refusal("orc", "parry")
+
+
+@pytest.mark.parametrize(("dx", "expected"), [(5, (1, {"reeling": -1})), (2, (-2, {}))])
+def test_reeling_halves_any_dodge_above_0_and_never_raises_one_below(dx, expected):
+    assert figures("dodge", orc(dx=dx, injury=9)) == expected
+
+
+def test_boxing_helps_against_an_unarmed_blow_that_is_swung():
+    beast = brann(dx=14, weapons=[{"name": "claws", "skill": "DX", "modes": ["sw cut"]}])
+    assert figures("dodge", orc(skills={"Boxing": 16}), beast, given={"weapon": "claws"}) == (
+        8,
+        {"boxing": 2},
+    )
+
+
+def test_a_buckler_is_used_at_its_default_when_that_beats_a_poor_shield_skill():
+    assert figures("block", orc(shield="buckler", skills={"Shield": 9})) == (8, {"shield-size": -2})
+
+
+@pytest.mark.parametrize(
+    ("weapon", "skill", "shield", "modifiers"),
+    [
+        ("broadsword", "Broadsword", "large", {"parry-weapon": -2}),
+        ("rapier", "Fencing", "small", {}),
+        ("quarterstaff", "Staff", "small", {}),
+        (
+            {"name": "sai", "like": "main-gauche", "class": "other"},
+            "Main-Gauche",
+            "none",
+            {"parry-weapon": -2},
+        ),
+    ],
+)
+def test_a_parry_goes_by_the_weapons_class_whatever_shield_he_has(weapon, skill, shield, modifiers):
+    assert figures("parry", orc(weapons=[weapon], skills={skill: 15}, shield=shield)) == (15, modifiers)
+
+
+def test_a_defense_that_equals_its_target_is_a_success():
+    assert facing(orc()).dodge("orc", 8).latest(ev.DefenseRolled).roll.outcome == "success"

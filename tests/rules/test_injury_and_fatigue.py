@@ -3,7 +3,7 @@ import pytest
 from passado_core.rules import fighters
 from passado_events import rulings
 from passado_events import types as ev
-from support.table import brann, duel, landed, logs, orc
+from support.table import brann, duel, fighter, landed, logs, orc
 
 
 def checks(fight):
@@ -170,3 +170,32 @@ def test_a_fight_over_10_seconds_costs_the_living_1_fatigue_and_their_encumbranc
 def test_that_fatigue_never_changes_the_winner():
     fight = fought_for(11).rule(rulings.Tire("brann", 8)).give("orc", "dead")
     assert (fight.conditions("brann"), fight.state.ended.winner) == ({"collapsed"}, "Wardens")
+
+
+def test_a_turn_owes_no_roll_that_nothing_calls_for():
+    fight = duel(brann(), orc(injury=11)).give("orc", "one-eye").wait("brann")
+    assert [type(event) for event in fight.last] == [ev.ChoiceMade, ev.TurnBegan, ev.QuestionAsked]
+
+
+def test_one_who_is_already_down_owes_no_roll_to_stay_up():
+    fight = duel().give("orc", "lying").rule(rulings.Injure("orc", 7))
+    assert (fight.all(ev.RollsOwed), len(fight.give("orc", "lying").all(ev.ConditionLost))) == ([], 0)
+    fight = duel().attack("brann", 18, "critical-miss 16", weapon="kick")
+    assert fight.latest(ev.CheckSkipped).check == "balance"
+
+
+def test_the_unconscious_still_roll_to_live_and_the_dead_roll_no_more():
+    fight = duel().join(fighter("Imp", "Raiders", 1)).give("orc", "unconscious")
+    assert fight.rule(rulings.Injure("orc", 29), "orc death 13").conditions("orc") == {"unconscious", "dead"}
+
+
+def test_the_dead_are_not_crippled_and_the_unconscious_neither_collapse_nor_fall():
+    assert duel().rule(rulings.Injure("orc", 72, "leg")).conditions("orc") == {"dead"}
+    fight = duel().join(fighter("Imp", "Raiders", 1)).give("orc", "unconscious")
+    assert fight.rule(rulings.Tire("orc", 9)).give("orc", "lying").conditions("orc") == {"unconscious"}
+
+
+def test_a_blow_that_armor_stops_records_no_injury_even_if_it_cripples():
+    fight = duel(brann(), orc(armor={"dr": 9}))
+    fight.attack("brann", 4, "critical 14, damage 1, orc stun 15", location="leg")
+    assert (fight.all(ev.InjuryTaken), "crippled-leg" in fight.conditions("orc")) == ([], True)

@@ -2,7 +2,7 @@ import pytest
 
 from passado_events import rulings
 from passado_events import types as ev
-from support.table import brann, duel, landed, logs, orc, wardens
+from support.table import brann, duel, fighter, landed, logs, orc, wardens
 
 
 @pytest.mark.parametrize(
@@ -264,3 +264,76 @@ def test_he_strikes_only_a_foe_who_is_in_the_fight_with_what_he_has():
     assert "no shield to ready" in fight.refusal("a", "ready-shield")
     assert "nothing left to survey" in fight.refusal("a", "survey")
     assert "no such ranged weapon" in fight.refusal("a", "aim")
+
+
+def test_readying_a_shield_is_a_ready_and_has_its_step():
+    fight = duel(brann(shield="small"), orc()).give("brann", "shield-unready").give("brann", "kneeling")
+    assert fight.choose("brann", "ready-shield").conditions("brann") == set()
+
+
+def test_surveying_is_a_concentrate_and_has_its_step():
+    fight = duel().give("brann", "surveying", turns=1).give("brann", "kneeling")
+    assert fight.choose("brann", "survey").conditions("brann") == set()
+
+
+def test_only_one_who_will_still_be_kneeling_has_its_penalty():
+    clumsy = duel(brann(skills={"Broadsword": 5}), orc()).give("brann", "kneeling")
+    assert "an attack at 3 cannot be tried" in clumsy.refusal("brann", "all-out:damage")
+    assert clumsy.attack("brann", 9).to_hit == (5, {})
+    lame = duel().give("brann", "crippled-foot").give("brann", "kneeling")
+    assert lame.attack("brann", 16).to_hit == (14, {"posture": -2})
+    upright = duel().give("brann", "one-eye").attack("brann", 16, maneuver="all-out:damage")
+    assert upright.to_hit == (14, {"blinded": -2})
+
+
+def test_a_weapon_that_is_not_in_his_hand_does_not_help_him_resist_a_feint():
+    fight = duel().wait("brann").attack("orc", 18, "critical-miss 10")
+    assert fight.choose("brann", "feint", "feint 9, orc feint 9").working(ev.ContestRolled, "orc") == (12, {})
+
+
+def test_a_second_feint_does_not_prolong_the_first():
+    fight = duel().choose("brann", "feint", "feint 9, orc feint 14").wait("orc")
+    fight.choose("brann", "feint", "feint 13, orc feint 14").wait("orc")
+    assert fight.attack("brann", 14).dodge("orc", 7).to_defend == (8, {"feint": -1})
+
+
+def test_a_feint_counts_against_no_other_foe():
+    def feinted():
+        fight = duel(brann(), orc(), fighter("Imp", "Raiders", 1)).choose("brann", "pick", target="orc")
+        return fight.choose("brann", "feint", "feint 9, orc feint 14").wait("orc", "imp")
+
+    assert feinted().attack("brann", 14, target="imp").dodge("imp", 8).to_defend == (8, {})
+    fight = feinted().choose("brann", "all-out:feint", "feint 13, imp feint 14, attack 14", target="imp")
+    assert fight.dodge("imp", 7).to_defend == (8, {"feint": -1})
+
+
+def test_a_kneeling_fighter_is_already_kneeling_and_cannot_move_or_kick_without_standing():
+    fight = duel().give("brann", "kneeling").join(fighter("Imp", "Raiders", 1))
+    assert "already kneeling" in fight.refusal("brann", "change-position", posture="kneeling")
+    assert "must stand up first" in fight.refusal("brann", "move", target="imp")
+    assert "no kick ready" in fight.refusal("brann", "all-out:skill", weapon="kick")
+
+
+@pytest.mark.parametrize("maneuver", ["ready", "aim"])
+def test_he_cannot_ready_or_aim_what_he_does_not_own(maneuver):
+    assert "no such" in duel().refusal("brann", maneuver, weapon="longbow")
+
+
+def test_whether_a_double_is_possible_depends_on_the_mode():
+    fight = duel(brann(st=16, weapons=["glaive"], skills={"Polearm": 14}), orc())
+    assert "would not stay ready" in fight.refusal("brann", "all-out:double", mode=1)
+    fight.attack("brann", 16, "attack 16", maneuver="all-out:double", mode=2)
+    assert len(fight.all(ev.AttackRolled)) == 2
+
+
+def test_the_second_blow_of_a_double_is_lost_if_the_first_fells_the_foe():
+    fight = duel().join(fighter("Imp", "Raiders", 1))
+    assert fight.attack("brann", 4, "critical 3, damage 1", maneuver="all-out:double").asked == [
+        "imp maneuver"
+    ]
+
+
+@pytest.mark.parametrize("maneuver", ["all-out-defense", "wait", "surrender"])
+def test_one_who_can_only_defend_may_also_wait_or_give_up(maneuver):
+    fight = duel().give("orc", "defend-only").wait("brann").choose("orc", maneuver)
+    assert fight.latest(ev.ChoiceMade).option == maneuver

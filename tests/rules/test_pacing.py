@@ -337,3 +337,25 @@ def test_all_out_defense_still_works_against_one_who_won_the_lull_by_less_than_1
     assert fight.choose("brann", "all-out-defense").attack("orc", 14).dodge("brann", 15).asked == [
         "brann defense"
     ]
+
+
+def test_the_edge_is_not_spent_by_another_roll():
+    fight = with_edge("defense").attack("brann", 16, location="leg").attack("orc", 14)
+    assert fight.dodge("brann", 9).to_defend == (8, {"lull-edge": 1})
+
+
+def test_a_modifier_on_other_rolls_goes_on_a_stall_and_on_the_contest_of_a_lull():
+    fight = paced(first=9).rule(rulings.Modify("brann", 2, "other", lasting=True)).choose("brann", "stall")
+    fight.wait("orc", then=f"brann stall 11, orc stall 10, {EVEN_LULL}")
+    assert [rolled.roll.target for rolled in fight.all(ev.ContestRolled, "brann")] == [12, 12]
+
+
+def test_a_stall_comes_to_nothing_if_a_third_attacker_arrives_in_that_second():
+    fight = paced(*wardens("a", "b"), orc(), first=9).join(fighter("C", "Wardens", 1))
+    fight.wait("a", "b").choose("orc", "stall").choose("c", "move")
+    assert (fight.all(ev.StallResolved), fight.asked) == ([], ["a maneuver"])
+
+
+def test_one_who_is_in_no_bout_cannot_stall():
+    fight = paced(first=9).join(fighter("Imp", "Raiders", 1)).wait("brann", "orc")
+    assert "in no exchange" in fight.refusal("imp", "stall")

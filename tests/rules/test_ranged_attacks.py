@@ -154,3 +154,43 @@ def test_an_archer_who_is_picked_is_in_a_bout_and_shoots_only_within_it():
     )
     assert "must Move to reach Orc" in fight.refusal("pib", "attack", target="orc")
     assert fight.attack("pib", 18, range=1).to_hit == (17, {})
+
+
+def test_past_300_yards_the_steps_repeat_ten_times_as_long():
+    ballista = {"name": "ballista", "skill": "Crossbow", "modes": ["1d imp"]}
+    ballista["ranged"] = {"snap_shot": 0, "accuracy": 0, "max_range": 5000, "readies": 1}
+    for penalty, yards in enumerate((300, 450, 700, 1000, 1500, 2000, 3000), start=13):
+        for distance, expected in ((yards, -penalty), (yards + 1, -penalty - 1)):
+            assert archer(ballista, 30).attack("pib", 18, range=distance).to_hit == (30, {"range": expected})
+
+
+def test_an_empty_bow_cannot_be_aimed():
+    fight = archer().attack("pib", 18).wait("brann", "orc")
+    assert "no such ranged weapon ready" in fight.refusal("pib", "aim")
+
+
+def test_the_aim_is_lost_if_he_kicks_or_takes_up_another_bow():
+    fight = aimed(archer(), 1).attack("pib", 12, "balance 9", weapon="kick")
+    assert fight.conditions("pib") == set()
+    pib = fighter("Pib", "Wardens", 9, weapons=["short bow", "sling"])
+    fight = aimed(duel(pib, brann(), orc()).choose("pib", "hold"), 1)
+    assert fight.choose("pib", "ready", weapon="sling").conditions("pib") == set()
+
+
+def test_an_archer_in_a_bout_turns_to_face_the_one_he_shoots_at():
+    pib = fighter("Pib", "Wardens", 9, skills={"Bow": 17}, weapons=["short bow"])
+    fight = duel(pib, orc(), fighter("Imp", "Raiders", 1)).choose("pib", "pick", target="orc")
+    assert fight.attack("pib", 16, target="imp", location="leg", range=3)["pib"].foe == "imp"
+
+
+def test_beyond_half_range_a_shield_takes_half_damage():
+    fight = archer("crossbow", 30, orc(shield="large", skills={"Shield": 18})).attack("pib", 16, range=241)
+    struck = fight.block("orc", 9, "pib damage 6").latest(ev.ShieldStruck)
+    assert (fight.latest(ev.DamageRolled).damage, struck.damage, struck.hits) == (9, 4, 1)
+
+
+def test_a_natural_missile_is_never_used_up():
+    flight = {"snap_shot": 0, "accuracy": 0, "max_range": 20, "thrown": True}
+    quills = {"name": "quills", "skill": "DX", "modes": ["1d imp"], "ranged": flight}
+    fight = archer({**quills, "class": "unarmed"}).attack("pib", 18, weapon="quills")
+    assert fight.all(ev.WeaponChanged, "pib") == []

@@ -197,3 +197,66 @@ def test_rest_ends_a_collapse_only_above_1_fatigue():
     fight = duel().join(fighter("Imp", "Raiders", 1)).rule(r.Tire("orc", 9)).rule(r.Tire("orc", 1))
     assert fight.rule(r.Tire("orc", -1)).conditions("orc") == {"collapsed", "unconscious"}
     assert fight.rule(r.Tire("orc", -1)).conditions("orc") == {"unconscious"}
+
+
+@pytest.mark.parametrize(("against", "base"), [("st", 11), ("dx", 13), ("iq", 9), ("tactics", 3)])
+def test_a_free_roll_finds_each_attribute_and_the_default_of_tactics(against, base):
+    fight = duel(brann(st=11, dx=13, iq=9, skills={"Tactics": None}), orc())
+    assert fight.rule(r.FreeRoll("brann", against=against), "brann free 9").working(ev.FreeRolled) == (
+        base,
+        {},
+    )
+
+
+def test_a_free_roll_spends_no_modifier():
+    fight = duel().rule(r.Modify("brann", 2)).rule(r.FreeRoll("brann", against=9, modifier=1), "brann free 9")
+    assert fight.attack("brann", 17).to_hit == (14, {"gm": 2})
+
+
+def test_a_slight_injury_to_a_limb_does_not_cripple_it():
+    assert duel().rule(r.Injure("orc", 1, "leg")).conditions("orc") == set()
+
+
+def test_without_hit_locations_the_gm_may_still_injure_the_torso():
+    assert duel(hit_locations=False).rule(r.Injure("orc", 2)).injury("orc") == 2
+
+
+def test_one_point_of_fatigue_may_be_spent_by_one_who_is_fresh():
+    assert duel().rule(r.Tire("orc", 1))["orc"].fatigue == 9
+
+
+def test_an_improvised_shield_needs_a_shield_arm_and_no_weapon():
+    assert duel(brann(weapons=[]), orc()).rule(r.Improvise("brann"))["brann"].shield.kind == "improvised"
+    with pytest.raises(Illegal, match="no hand to hold it"):
+        duel().give("orc", "crippled-shield-arm").rule(r.Improvise("orc"))
+
+
+@pytest.mark.parametrize(("owed", "penalty"), [(1, -1), (2, -1), (4, -2)])
+def test_to_be_ruled_rushed_he_must_owe_some_turns_and_loses_half_of_them(owed, penalty):
+    fight = duel(pacing=True, rolls="gm exchange 9")
+    with pytest.raises(Illegal, match="for how many turns"):
+        fight.give("brann", "rushed")
+    assert fight.give("brann", "rushed", turns=owed).attack("brann", 16).to_hit == (14, {"rushed": penalty})
+
+
+def test_one_ruled_frozen_is_stunned_for_those_turns_with_no_roll():
+    fight = duel(brann(), orc(st=12, weapons=["axe"])).give("orc", "frozen", turns=1)
+    assert (fight["orc"].readies["axe"], fight.wait("brann").asked) == (1, ["brann maneuver"])
+    assert fight.wait("brann").asked == ["orc maneuver"]
+
+
+def test_lost_balance_ends_as_his_next_turn_begins_and_only_defending_as_the_one_after_does():
+    fight = duel().give("orc", "off-balance").give("orc", "defend-only").wait("brann")
+    assert fight.conditions("orc") == {"defend-only"}
+    assert fight.wait("orc", "brann").conditions("orc") == set()
+
+
+def test_a_passing_condition_may_be_made_lasting():
+    fight = duel().give("orc", "one-eye", turns=0).give("orc", "one-eye")
+    assert fight.wait("brann").conditions("orc") == {"one-eye"}
+
+
+def test_a_posture_replaces_the_other_and_is_not_lost_to_itself():
+    fight = duel().give("orc", "lying").give("orc", "kneeling").give("orc", "kneeling")
+    lost = [one.condition for one in fight.all(ev.ConditionLost)]
+    assert (fight.conditions("orc"), lost) == ({"kneeling"}, ["lying"])

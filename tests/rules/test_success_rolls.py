@@ -67,3 +67,9 @@ def test_a_roll_records_its_faces_and_leaves_out_modifiers_of_0():
 def test_a_script_that_does_not_match_the_rolls_fails(rolls, complaint):
     with pytest.raises(AssertionError, match=complaint):
         duel().choose("brann", "attack", rolls)
+
+
+def test_a_what_if_changes_the_modifiers_and_with_them_the_target():
+    fight = duel(brann(st=9), orc(size=1))
+    fight.state.what_if = lambda who, modifiers: [one for one in modifiers if one.rule != "min-st"]
+    assert fight.attack("brann", 10).to_hit == (14, {"size": 1})

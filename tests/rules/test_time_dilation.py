@@ -2,7 +2,7 @@ import pytest
 
 from passado_events import rulings
 from passado_events import types as ev
-from support.table import brann, duel, logs, melee, orc
+from support.table import brann, duel, fighter, logs, melee, orc
 
 
 def seconds(fight):
@@ -64,3 +64,18 @@ def test_the_gm_may_start_it_and_a_lull_under_way_then_ends():
 def test_auto_never_ends_long_turns():
     fight = duel(time_dilation=4).rule(rulings.Dilate("auto")).wait("brann", "orc")
     assert seconds(fight) == [(1, 4), (5, 4)]
+
+
+def test_auto_counts_a_block_and_leaves_out_those_who_are_out():
+    archer = orc(weapons=["short bow"], skills={"Dodge": 15})
+    shielded = brann(shield="medium", skills={"Shield": 14})
+    fight = duel(shielded, archer).join(fighter("Imp", "Raiders", 1)).give("imp", "fled")
+    assert seconds(fight.rule(rulings.Dilate("auto")).wait("brann", "orc")) == [(1, 1), (2, 4)]
+
+
+def test_the_2d_bound_the_modifiers_of_two_second_turns_too():
+    fight = melee(brann(), orc(), time_dilation=2, rolls="brann tactics 9, orc tactics 10, gm exchange 2")
+    assert (fight.conditions("brann"), fight.wait("brann", "orc").conditions("brann")) == (
+        {"high-ground"},
+        set(),
+    )

@@ -173,3 +173,78 @@ def test_an_impaling_blow_goes_through_to_the_torso(die, armor, injury):
 def test_a_blocked_hazard_damages_the_shield():
     fight = duel(brann(), orc(shield="medium")).rule(rulings.Hazard(("orc",), dice=2))
     assert fight.block("orc", 8, "gm damage 7")["orc"].shield_hits == 4
+
+
+def test_a_block_that_is_his_second_defense_damages_the_shield():
+    fight = duel(brann(shield="medium"), orc()).choose("brann", "all-out-defense").attack("orc", 14)
+    assert fight.dodge("brann", 15).block("brann", 8, "orc damage 4")["brann"].shield_hits == 2
+
+
+@pytest.mark.parametrize(("mode", "through"), [("1d+9 imp", 2), ("1d+6 imp", 0), ("1d+9 cut", 0)])
+def test_only_an_impaling_blow_that_passes_the_first_figure_goes_through(mode, through):
+    fight = blocked(mode, "small", "brann damage 1")
+    assert (fight.latest(ev.ShieldStruck).through, fight.injury("orc")) == (through, 2 * through)
+
+
+def test_a_shield_that_is_ruined_or_replaced_is_no_longer_unready():
+    def unready(**settings):
+        fight = duel(brann(weapons=[blade("1d+9 cut")]), orc(shield="small"), **settings)
+        return fight.give("orc", "shield-unready")
+
+    ruined = unready(defense="classic").attack("brann", 10).dodge("orc", 7, "brann damage 1")
+    assert (ruined["orc"].shield, ruined.conditions("orc")) == (None, set())
+    assert unready().rule(rulings.Improvise("orc")).conditions("orc") == set()
+
+
+def test_a_spear_has_no_second_hand_if_that_arm_is_crippled():
+    fight = armed("spear", 10).give("brann", "crippled-shield-arm").attack("brann", 10)
+    assert fight.take("orc", "brann damage 3").latest(ev.DamageRolled).damage == 3
+
+
+def test_with_a_crippled_shield_arm_he_can_still_punch_and_draw_a_one_handed_weapon():
+    fight = duel(brann(weapons=["broadsword", "dagger"]), orc(weapons=[])).give(
+        "brann", "crippled-shield-arm"
+    )
+    fight.attack("brann", 15, weapon="punch").give("orc", "crippled-shield-arm").wait("orc")
+    assert fight.choose("brann", "ready", weapon="dagger")["brann"].main.name == "dagger"
+
+
+def test_a_main_gauche_takes_the_second_hand_only_if_that_is_free_and_the_first_is_not():
+    def grips(*weapons):
+        return duel(brann(weapons=list(weapons)), orc())["brann"].grips
+
+    spare = {"name": "spare", "like": "main-gauche"}
+    assert grips("rapier", "main-gauche", spare) == {"rapier": "main", "main-gauche": "off"}
+    assert grips("quarterstaff", "main-gauche") == {"quarterstaff": "main"}
+    fight = duel(brann(weapons=["quarterstaff", "main-gauche"]), orc()).give("brann", "crippled-shield-arm")
+    assert fight.choose("brann", "ready", weapon="main-gauche")["brann"].grips["main-gauche"] == "main"
+
+
+def test_each_hand_is_readied_without_troubling_the_other():
+    def fumbled(row):
+        fight = duel(brann(weapons=["broadsword", "main-gauche", "dagger"]), orc())
+        fight.attack("brann", 18, f"critical-miss {row}", weapon="main-gauche").wait("orc")
+        return fight.choose("brann", "ready", weapon="main-gauche")
+
+    both = {"broadsword": "main", "main-gauche": "off"}
+    steadied, picked_up = fumbled(8)["brann"], fumbled(10)["brann"]
+    assert (steadied.grips, steadied.readies["main-gauche"]) == (both, 0)
+    assert (picked_up.grips, picked_up.readies["main-gauche"]) == (both, 1)
+    assert fumbled(8).wait("orc").choose("brann", "ready", weapon="dagger")["brann"].off.name == "main-gauche"
+
+
+def test_no_st_saves_the_ready_of_a_weapon_that_has_no_minimum():
+    fight = duel(brann(st=20, weapons=[blade("1d cr", unbalanced=True)]), orc())
+    assert fight.attack("brann", 16)["brann"].readies["blade"] == 1
+
+
+def test_a_fall_that_costs_no_ready_records_no_change_of_weapon():
+    fight = armed("axe", 17).give("brann", "lying")
+    assert ev.WeaponChanged not in map(type, fight.last)
+
+
+@pytest.mark.parametrize("row", [8, 10])
+def test_a_weapon_that_has_been_thrown_cannot_then_be_fumbled(row):
+    fight = duel(brann(st=12, weapons=["throwing axe"], skills={"Axe Throwing": 18}), orc())
+    fight.choose("brann", "hold").attack("brann", 18, f"critical-miss {row}")
+    assert (fight["brann"].grips["throwing axe"], fight["brann"].readies["throwing axe"]) == ("thrown", 0)

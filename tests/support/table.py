@@ -144,6 +144,7 @@ class Fight:
         self.dice.load(rolls, roller)
         self.last = [event for command in commands for event in decide(self.state, command, self.dice)]
         assert not self.dice.script, f"never rolled: {list(self.dice.script)}"
+        assert not (unreadable := [why for why in map(legal.misshapen, self.last) if why]), unreadable
         return self
 
     def choose(self, who, option, rolls="", by="gm", **given):
