@@ -21,8 +21,8 @@ def command(
         typer.Option(metavar="ORIGIN", help="Another site whose pages may call the API. May be repeated."),
     ] = None,
 ) -> None:
-    """Serve fights over HTTP. The operator's key is PASSADO_KEY, or one made and shown now."""
-    from passado import storage
+    """Serve the browser table and the API. The operator's key is PASSADO_KEY, or one made and shown now."""
+    from passado import storage, web
     from passado.service import logs, running
     from passado.service.app import create_app
     from passado.service.settings import Limits, Settings
@@ -41,7 +41,7 @@ def command(
             logs.log.info("serving", address=address, store=connected.name)
             _greet(address, None if given else key)
 
-        running.run(create_app(connected, settings), listener, ready)
+        running.run(create_app(connected, settings, web.routes()), listener, ready)
 
 
 def _address(host: str, port: int) -> str:
