@@ -125,3 +125,14 @@ def test_a_slow_reader_is_dropped_and_holds_nobody_up(store):
 
 def _as_gm(table):
     return {"Authorization": f"Bearer {table.tokens['gm']}"}
+
+
+def test_a_bad_request_names_only_its_own_fault_even_after_the_openapi_was_read(server, ford):
+    assert server.operator("GET", "/v1/openapi.json").status_code == 200
+    for reply, name in [
+        (ford.call("GET", "/feed", headers={"Last-Event-ID": "soon"}), "Last-Event-ID"),
+        (ford.call("GET", "/feed?after=-1"), "after"),
+        (ford.post("/answers", question=3, option="begin"), "question"),
+    ]:
+        detail = reply.json()["detail"]
+        assert detail.startswith(f"{name}: ") and "fight" not in detail

@@ -96,13 +96,16 @@ def _from_litestar(request: Request[Any, Any, Any], error: HTTPException) -> Ref
             most = request.route_handler.resolve_request_max_body_size()
             return Refusal(413, "too_large", f"The body is too large: this route takes {most:,} bytes.")
     faults = error.extra if isinstance(error.extra, list) else []
-    detail = " ".join(map(_cause, faults)) or f"The request cannot be read: {error.detail}."
+    causes = filter(None, (_cause(request, fault) for fault in faults))
+    detail = " ".join(causes) or f"The request cannot be read: {error.detail}."
     return Refusal(error.status_code, "bad_request", detail[:2000])
 
 
-def _cause(fault: Mapping[str, str]) -> str:
-    """Litestar calls the body "data"."""
+def _cause(request: Request[Any, Any, Any], fault: Mapping[str, str]) -> str | None:
+    """Litestar calls the body "data", and a header by the name of our argument."""
     where, what = fault.get("key", "data"), fault["message"]
-    if where != "data":
-        return f"{where}: {what}."
-    return "This route needs a JSON object as its body." if what == "'data'" else f"The body: {what}."
+    if where == "data":
+        return "This route needs a JSON object as its body." if what == "'data'" else f"The body: {what}."
+    if where in request.path_params and what == repr(where):
+        return None  # once it has made the OpenAPI, it misses path parameters that we never asked it for
+    return f"{'Last-Event-ID' if where == 'last' else where}: {what}."
