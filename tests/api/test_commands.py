@@ -145,3 +145,26 @@ def test_new_writes_an_encounter_that_fights_and_never_overwrites(cli, tmp_path)
     path.write_text("mine")
     assert cli("new", path, "--example", "ford").code == 2
     assert path.read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    "command", [["verify"], ["export"], ["replay"], ["rolls", "--json"]], ids=lambda words: words[0]
+)
+def test_a_reader_who_leaves_early_is_taken_for_neither_a_pass_nor_a_failed_check(duel, command):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with open(writing, "wb") as pipe:
+        ran = subprocess.run(
+            [sys.executable, "-m", "passado", *command, duel[0]], stdout=pipe, stderr=subprocess.PIPE
+        )
+    assert (ran.returncode, ran.stderr) == (141, b"")
+
+
+def test_export_and_report_print_one_object_when_asked_for_json(cli, duel, tmp_path):
+    path, page = duel[0], tmp_path / "duel.html"
+    records = [json.loads(line) for line in path.read_bytes().splitlines()]
+    assert cli("export", path, "--json").json == {"records": records}
+    assert cli("report", path, "--out", page, "--json").json == cli("verify", path, "--json").json
+    assert page.read_text("utf-8").lower().startswith("<!doctype html")
+    refused = cli("report", path, "--json")
+    assert (refused.code, refused.out) == (2, "") and "--out" in refused.err

@@ -3,13 +3,16 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from importlib import import_module
 
 import typer
 
 from passado.cli import terminal
 from passado_events.errors import PassadoError
+
+_READER_LEFT = 141  # as a shell reports SIGPIPE
 
 # Name to help panel. Only the one being run is imported, which keeps start-up short.
 COMMANDS = {
@@ -39,10 +42,7 @@ def build(names: Sequence[str] = tuple(COMMANDS)) -> typer.Typer:
     app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False)
     app.callback()(_passado)
     for name in names:
-        try:
-            module = import_module(f"passado.cli.{name}_command")
-        except ModuleNotFoundError:  # TODO: remove once every command exists
-            continue
+        module = import_module(f"passado.cli.{name}_command")
         app.command(name, rich_help_panel=COMMANDS[name])(module.command)
     return app
 
@@ -69,10 +69,23 @@ def main(arguments: Sequence[str] | None = None) -> None:
             stream.reconfigure(errors="backslashreplace")
     wanted = [name for name in arguments[:1] if name in COMMANDS]
     try:
-        build(wanted or tuple(COMMANDS))(list(arguments), prog_name="passado")
+        with _minding_the_pipe():
+            build(wanted or tuple(COMMANDS))(list(arguments), prog_name="passado")
     except PassadoError as error:
         terminal.warn(f"passado: {error}")
         sys.exit(2)
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+@contextmanager
+def _minding_the_pipe() -> Iterator[None]:
+    """When a reader such as `head` leaves, Typer and Rich exit 1, which here says that a check failed."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except (BrokenPipeError, SystemExit) as stop:
+        if not isinstance(stop, BrokenPipeError) and not isinstance(stop.__context__, BrokenPipeError):
+            raise
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+        sys.exit(_READER_LEFT)

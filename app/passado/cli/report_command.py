@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from passado.cli import terminal
-from passado.cli.arguments import LogName, ReaderName, StoreName
+from passado.cli.arguments import AsJson, LogName, ReaderName, StoreName
 from passado_events import files
 from passado_events.errors import BadLog, Illegal, PassadoError
 from passado_events.text import printable
@@ -33,6 +33,7 @@ def command(
     ] = False,
     reader: ReaderName = "gm",
     store: StoreName = None,
+    as_json: AsJson = False,
 ) -> None:
     """Write a fight's checks, timeline and explained story as one HTML file that needs no network."""
     from passado import storage
@@ -42,6 +43,8 @@ def command(
 
     if impact and markdown:
         raise Illegal("--impact draws on the timeline, which Markdown does not have.")
+    if as_json and out is None:
+        raise Illegal("--json prints the verdict, so the report needs --out FILE.")
     if out is not None:
         _check_nothing_lost(out)
     held = None if receipt is None else Receipt.parse(receipt)
@@ -63,6 +66,8 @@ def command(
         )
     if out is not None:
         terminal.warn(f"Wrote {printable(str(out))}. {verdict.summary}")
+    if as_json:
+        terminal.say_json(verdict)
     if not verdict.ok:
         raise typer.Exit(1)
 
