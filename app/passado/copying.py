@@ -14,7 +14,8 @@ from passado_replay.dice_check import known_seed
 from passado_replay.log import Log
 
 # Webhooks stay behind, or two servers would post the same fight.
-_TOKENS, _DEADLINE = _CARRIED = ("tokens", "deadline")
+_TOKENS, _DEADLINE = "tokens", "deadline"
+_CARRIED = (_TOKENS, _DEADLINE)
 
 
 class Unsound(PassadoError):

@@ -1,23 +1,15 @@
 """A fight in play: its open questions, and everything that can be said to it."""
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 import msgspec
 
 from passado import storage
-from passado.given import (
-    checked,
-    fighter_named,
-    names_in,
-    owner_of,
-    plain,
-    read_parameters,
-    read_ruling,
-    undo_point,
-)
+from passado.given import checked, fighter_named, plain, read_parameters, read_ruling, undo_point
 from passado.journal import Compose, Journal
 from passado_core import commands, orders, questions
 from passado_core.dice import SealedDice, SeededDice, seed_from
@@ -28,8 +20,10 @@ from passado_events import types as ev
 from passado_events.records import Receipt
 from passado_events.sheet import Orders
 from passado_events.stores import Command, Store
-from passado_projections.state import State
+from passado_projections.state import State, names_in
 from passado_replay.log import Log
+
+_Kinds = tuple[ev.QuestionKind, ...]
 
 
 class Fight:
@@ -100,7 +94,7 @@ class Fight:
 
         def compose(state: State) -> Iterator[ev.Input]:
             asked = commands.open_question(state, question)
-            sender = by or owner_of(state, asked.fighter)
+            sender = by or commands.owner_of(state, asked.fighter)
             commands.check_sender(state, sender, asked)  # first, so that a refusal tells a stranger nothing
             if option is None and not parameters:
                 yield orders.answer(state, asked, sender)
@@ -134,7 +128,7 @@ class Fight:
 
         def compose(state: State) -> Iterator[ev.Input]:
             fighter = commands.open_question(state, question).fighter
-            sender = by or owner_of(state, fighter)
+            sender = by or commands.owner_of(state, fighter)
             yield ev.DiceEntered(
                 by=sender, fighter=fighter or "", question=question, total=total, faces=faces
             )
@@ -165,14 +159,12 @@ class Fight:
 
             who = fighter_named(state, fighter)
             given = (who.orders or Orders()) if orders is None else parse_orders(orders, names_in(state))
-            kinds = (
-                who.automatic if automatic is None else ev.CHOICES if automatic is True else automatic or ()
-            )
+            kinds = ev.CHOICES if automatic is True else automatic or ()
             yield ev.OrdersGiven(
                 by=by or commands.owner(who),
                 fighter=who.id,
                 orders=given,
-                automatic=checked(tuple[ev.QuestionKind, ...], kinds, "automatic"),
+                automatic=who.automatic if automatic is None else checked(_Kinds, kinds, "automatic"),
             )
 
         return self._submit(compose, command_id, "orders", fighter, orders, automatic, by)
@@ -259,14 +251,9 @@ def open_fight(
         from passado.encounters import load_encounter
 
         encounter = load_encounter(Path(encounter))
-    connected = storage.connect(store)
-    try:
-        journal = create(connected, encounter, seed=seed, phrases=phrases, by_orders=by_orders)
-    except BaseException:
-        if connected is not store:
-            connected.close()
-        raise
-    return Fight(journal, owns_store=connected is not store)
+    return _fight_in(
+        store, partial(create, encounter=encounter, seed=seed, phrases=phrases, by_orders=by_orders)
+    )
 
 
 def create(
@@ -296,9 +283,14 @@ def new_id() -> str:
 
 def load_fight(fight: str, *, store: storage.StoreLike = None) -> Fight:
     """A stored fight, by its id or a unique prefix, at the questions where it stopped."""
+    return _fight_in(store, lambda connected: Journal.load(connected, connected.find(fight)))
+
+
+def _fight_in(store: storage.StoreLike, journal_in: Callable[[Store], Journal]) -> Fight:
+    """A store that is opened here is the fight's to close, or is closed at once if there is no fight."""
     connected = storage.connect(store)
     try:
-        return Fight(Journal.load(connected, connected.find(fight)), owns_store=connected is not store)
+        return Fight(journal_in(connected), owns_store=connected is not store)
     except BaseException:
         if connected is not store:
             connected.close()

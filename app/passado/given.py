@@ -10,8 +10,8 @@ from passado_core import commands, orders
 from passado_events import rulings
 from passado_events import types as ev
 from passado_events.errors import Illegal
-from passado_events.text import find, listed, near_miss
-from passado_projections.state import Fighter, State
+from passado_events.text import check_known, find
+from passado_projections.state import Fighter, State, names_in
 
 _Shape = TypeVar("_Shape")
 
@@ -28,14 +28,6 @@ def checked(shape: type[_Shape], value: object, what: str) -> _Shape:
         raise Illegal(f"{what} cannot be read: {error}.") from None
 
 
-def owner_of(state: State, fighter: str | None) -> str:
-    return "gm" if fighter is None else commands.owner(state.fighters[fighter])
-
-
-def names_in(state: State) -> dict[str, str]:
-    return {fighter.id: fighter.sheet.name for fighter in state.fighters.values()}
-
-
 def fighter_named(state: State, typed: object) -> Fighter:
     return state.fighters[find(checked(str, typed, "A fighter's name"), names_in(state))]
 
@@ -43,12 +35,7 @@ def fighter_named(state: State, typed: object) -> Fighter:
 def read_parameters(state: State, given: Mapping[str, object] | None) -> ev.Parameters:
     if not given:
         return orders.NOTHING
-    fields = ev.Parameters.__struct_fields__
-    for name in given:
-        if name not in fields:
-            raise Illegal(
-                f'"{name}" is not a parameter.{near_miss(str(name), fields)} They are {listed(fields)}.'
-            )
+    check_known(given, ev.Parameters.__struct_fields__, "parameter")
     plan = checked(ev.Parameters, dict(given), "The parameters")
     return plan if plan.target is None else replace(plan, target=fighter_named(state, plan.target).id)
 

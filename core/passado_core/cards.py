@@ -1,4 +1,4 @@
-"""A fighter's card: what his sheet comes to, unhurt, from the front, with no retreat or dilation."""
+"""A fighter's card: what his sheet comes to against a plain frontal blow, before any wound."""
 
 from collections.abc import Iterable
 

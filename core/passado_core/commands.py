@@ -1,6 +1,7 @@
 """Whether a command may be given now, by whoever gave it."""
 
 from passado_core import legal
+from passado_core.encounter import MOST_FIGHTERS
 from passado_core.rules import fighters, rulings
 from passado_events import types as ev
 from passado_events.errors import Illegal, NotAllowed, StaleQuestion
@@ -8,7 +9,6 @@ from passado_events.rulings import Join
 from passado_events.text import listed, near_miss
 from passado_projections.state import Fighter, State
 
-MOST_FIGHTERS = 1000
 LONGEST_TEXT = 2000
 
 
@@ -23,8 +23,7 @@ def check(state: State, command: ev.Input) -> None:
         else:
             _check_dice(state, command)
         return
-    if state.closed:
-        raise Illegal("The fight is closed, and nothing more can be added to its log.")
+    _check_open(state)
     for field in ("by", "reason", "phrase"):
         if len(getattr(command, field, "")) > LONGEST_TEXT:
             raise Illegal(f'"{field}" may hold at most {LONGEST_TEXT:,} characters.')
@@ -44,6 +43,10 @@ def check(state: State, command: ev.Input) -> None:
 def owner(fighter: Fighter) -> str:
     """Who speaks for him, as `by` spells it."""
     return f"player:{fighter.id}" if fighter.run_by == "player" else "gm"
+
+
+def owner_of(state: State, fighter: str | None) -> str:
+    return "gm" if fighter is None else owner(state.fighters[fighter])
 
 
 def may_speak_for(state: State, by: str, fighter: Fighter | None) -> bool:
@@ -109,6 +112,16 @@ def _check_dice(state: State, entered: ev.DiceEntered) -> None:
         raise Illegal(f"{count}d cannot roll {entered.total}: give {count} to {6 * count}, before any adds.")
 
 
+def _check_open(state: State) -> None:
+    if state.closed:
+        raise Illegal("The fight is closed, and nothing more can be added to its log.")
+
+
+def _check_room(state: State, more: int) -> None:
+    if len(state.fighters) + more > MOST_FIGHTERS:
+        raise Illegal(f"A fight holds at most {MOST_FIGHTERS:,} fighters.")
+
+
 def _check_arrival(state: State, joined: ev.FighterJoined) -> None:
     if joined.by != "gm":
         raise NotAllowed("Only the GM brings a fighter in.")
@@ -116,8 +129,7 @@ def _check_arrival(state: State, joined: ev.FighterJoined) -> None:
         raise Illegal("A fighter joins at the opening, or by a ruling.")
     if joined.fighter in state.fighters:
         raise Illegal(f'There is already a fighter with the id "{joined.fighter}".')
-    if len(state.fighters) >= MOST_FIGHTERS:
-        raise Illegal(f"A fight holds at most {MOST_FIGHTERS:,} fighters.")
+    _check_room(state, 1)
     if state.awaited == 1 and len(state.fighters) + 1 == state.opened.roster:
         sides = dict.fromkeys((*state.standing, joined.side))
         if len(sides) < 2:
@@ -144,8 +156,7 @@ def check_may_rule(state: State, by: str) -> None:
         raise NotAllowed("Only the GM makes rulings and undoes.")
     if not state.opened.rulings:
         raise NotAllowed("This fight was opened with rulings = false, so it has no rulings and no undo.")
-    if state.closed:
-        raise Illegal("The fight is closed, and nothing more can be added to its log.")
+    _check_open(state)
 
 
 def _check_override(state: State, command: ev.Input) -> None:
@@ -160,8 +171,8 @@ def _check_override(state: State, command: ev.Input) -> None:
     check_may_rule(state, command.by)
     if type(command) is ev.RulingMade:
         ruling = command.ruling
-        if isinstance(ruling, Join) and len(state.fighters) + ruling.count > MOST_FIGHTERS:
-            raise Illegal(f"A fight holds at most {MOST_FIGHTERS:,} fighters.")
+        if isinstance(ruling, Join):
+            _check_room(state, ruling.count)
         rulings.check(state, ruling)
     elif type(command) is ev.UndoMade:
         if command.to_seq + 1 not in undo_points(state):

@@ -2,13 +2,13 @@
 
 from functools import lru_cache
 from hashlib import sha256
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, Self
 
 import msgspec
 
 from passado_events import types as ev
 from passado_events.hashing import hmac_sha256
-from passado_events.rolls import Source
+from passado_events.rolls import Roll, Source
 from passado_projections.state import Log
 
 CHAIN_LENGTH = 4096
@@ -25,6 +25,10 @@ class Throw(NamedTuple):
     n: int | None
     key: str | None
     faces: tuple[int, ...] | None
+
+    @classmethod
+    def of(cls, roll: Roll) -> Self:
+        return cls(roll.source, roll.total, roll.n, roll.key, roll.faces)
 
 
 class Dice(Protocol):
@@ -53,6 +57,16 @@ def faces(key: bytes, n: int, phrases: tuple[str, ...], count: int) -> tuple[int
         found += hmac_sha256(key, message).translate(_FACE, _SKIPPED)
         block += 1
     return tuple(found[:count])
+
+
+class KeylessDice:
+    """For fights that never become a log, and so have no chain of keys and no seed to reveal."""
+
+    def anchor(self, chain: int) -> str:
+        return ""
+
+    def reveal(self) -> str:
+        return ""
 
 
 class SeededDice:

@@ -8,6 +8,8 @@ from msgspec import Struct
 from passado_events import types as ev
 from passado_events.sheet import DiceMode, Options, Orders, RunBy, Sheet
 
+MOST_FIGHTERS = 1_000
+
 
 class Entrant(Struct, frozen=True, kw_only=True):
     id: str

@@ -83,9 +83,8 @@ class _OneRoll(Table):
         if total is not None:
             return Throw("seed", total, None, None, None)
         if purpose == "defense" and target is not None:
-            raise _Unrolled(
-                _defense_totals(target, self.state.blows[-1].to_beat, self.state.options.glancing)
-            )
+            to_beat = self.state.blows[-1].to_beat
+            raise _Unrolled(_defense_totals(target, to_beat, self.state.options.glancing))
         raise _Unrolled(_totals(count))
 
 
@@ -148,9 +147,8 @@ class Matchup:
 
     def ranked(self, strike: Strike) -> list[Odds]:
         """Every legal single blow, best first by expected injury. `strike` gives the defense."""
-        self.odds(
-            replace(strike, maneuver=self._plainest(strike))
-        )  # so that a fault is reported, not skipped
+        # `_legal` passes over whatever is refused, so a fault in `strike` itself must show first.
+        self.odds(replace(strike, maneuver=self._plainest(strike)))
         return sorted(self._legal(strike), key=lambda odds: -odds.expected_injury)
 
     def _plainest(self, strike: Strike) -> str:
@@ -163,25 +161,15 @@ class Matchup:
     def _legal(self, strike: Strike) -> Iterator[Odds]:
         state = self._square_up(strike).state
         attacker, defender = state.fighters[self.attacker.id], state.fighters[self.defender.id]
-        arms = (
-            [self._weapon(strike.weapon)] if strike.weapon else [one.name for one in weapons.held(attacker)]
-        )
-        for name in arms or [self._weapon(None)]:
+        held = [] if strike.weapon else [one.name for one in weapons.held(attacker)]
+        for name in held or [self._weapon(strike.weapon)]:
             modes = range(1, len(attacker.weapons[name].modes) + 1)
             for maneuver, mode, location in product(ONE_BLOW, modes, locations.AIMS):
+                aimed = replace(strike, weapon=name, maneuver=maneuver, mode=mode, location=location)
                 armored = defender.armor if location == "random" else damage.armor_at(defender, location)
                 for bypass in range(4 if armored else 1):
                     try:
-                        yield self.odds(
-                            replace(
-                                strike,
-                                weapon=name,
-                                maneuver=maneuver,
-                                mode=mode,
-                                location=location,
-                                bypass=bypass,
-                            )
-                        )
+                        yield self.odds(replace(aimed, bypass=bypass))
                     except Illegal:
                         break
 

@@ -32,7 +32,7 @@ class Option(Struct, frozen=True):
 
 
 class Question(Struct, frozen=True):
-    """The first option is what the fighter's orders would choose."""
+    """`options` begins with the answer that his orders would give."""
 
     id: str
     kind: ev.QuestionKind
@@ -54,7 +54,7 @@ def legal_options(state: State, question: ev.QuestionAsked) -> dict[str, ev.Para
 
 def describe(state: State, question: ev.QuestionAsked) -> Question:
     options = [
-        offer(state, question, option, plan, _parameters(state, question, option, plan))
+        offer(state, question, option, plan, parameters_of(state, question, option, plan))
         for option, plan in legal_options(state, question).items()
     ]
     asked = prompt(state, question)
@@ -105,9 +105,10 @@ def _needs(state: State, question: ev.QuestionAsked, option: str, plan: ev.Param
     return max(total for total in range(3, 19) if rolls.succeeds(total, target))
 
 
-def _parameters(
+def parameters_of(
     state: State, question: ev.QuestionAsked, option: str, plan: ev.Parameters
 ) -> Iterator[Parameter]:
+    """What may be changed in `plan`, whose values are the defaults."""
     for name in legal.takes(state, question, option, plan.weapon):
         default = getattr(plan, name)
         values = [
@@ -123,9 +124,8 @@ def _is_allowed(
 ) -> bool:
     if legal.refusal(state, question, option, replace(plan, **{name: value})) is None:
         return True
-    return not isinstance(
-        orders.complete(state, question, option, replace(ev.Parameters(), **{name: value})), str
-    )
+    alone = replace(orders.NOTHING, **{name: value})
+    return not isinstance(orders.complete(state, question, option, alone), str)
 
 
 def _domain(state: State, fighter: Fighter, option: str, name: str, plan: ev.Parameters) -> Iterable[Value]:

@@ -1,1 +1,1 @@
-"""Event types, records and the hash chain, the log file and the stores."""
+"""What a log is made of, and the files and databases that hold one."""

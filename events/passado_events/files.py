@@ -5,7 +5,7 @@ import os
 import re
 import stat
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -58,6 +58,35 @@ def _descriptor(path: Path) -> int | None:
     if found is None:
         return None
     return int(found[2]) if found[2] else 1 if found[1] else 2
+
+
+def kept(path: Path, why: str) -> PassadoError:
+    return PassadoError(
+        f"{printable(str(path))} was not overwritten: {why}. Choose another name, or move that file away."
+    )
+
+
+def start_to_replace(path: Path) -> bytes:
+    """The first bytes of what a write to `path` would replace. Refuses a place that cannot be written."""
+    with explained(path):
+        if is_stream(path):
+            return b""
+        check_replaceable(path)
+        if not path.is_file():
+            return b""
+        with path.open("rb") as file:
+            return file.read(1024)
+
+
+def write(path: Path, data: bytes, check: Callable[[Path], None]) -> None:
+    """`check` may refuse to replace a file. It runs under the lock, so no other Passado can slip one in."""
+    with explained(path):
+        if is_stream(path):
+            write_stream(path, data)
+            return
+        with one_writer(path):
+            check(path)
+            replace_file(path, data)
 
 
 def check_replaceable(path: Path) -> None:

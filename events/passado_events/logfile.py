@@ -34,6 +34,7 @@ _LINE = re.compile(rb"\S[^\n]*")
 _OUR_START = re.compile(rb'\{"seq":([1-9][0-9]{0,14}),"body":(?=\{)')
 _OUR_END = re.compile(rb',"salt":"([0-9a-f]{32})","hash":"([0-9a-f]{64})"\}\r?')
 _OUR_END_BYTES = len(',"salt":"","hash":""}') + 32 + 64
+_SHAPES = ({"seq", "body", "salt", "hash"}, {"seq", "digest", "hash"})
 _RECORD_KEY = re.compile(rb'"(seq|body|digest|salt|hash)"\s*:')
 _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++')
 # Legal in a JSON string, but some readers break lines at them and some terminals obey them.
@@ -86,11 +87,10 @@ def _read_bytes(path: str | Path) -> bytes:
                 chunks.append(chunk)
                 _check_size(size := size + len(chunk), name)
             return b"".join(chunks)
+    except IsADirectoryError as error:
+        raise BadLog(f"Cannot read {name}: it is a folder.") from error
     except (OSError, ValueError) as error:
-        cause = (
-            "it is a folder" if isinstance(error, IsADirectoryError) else getattr(error, "strerror", error)
-        )
-        raise BadLog(f"Cannot read {name}: {cause}.") from error
+        raise BadLog(f"Cannot read {name}: {getattr(error, 'strerror', error)}.") from error
 
 
 def _check_size(size: int, name: str) -> None:
@@ -208,10 +208,7 @@ def _as_anyone_writes(line: bytes) -> Record:
         raise kind(f"It is not JSON, from column {error.colno}.") from None
     except ValueError:
         raise _NotARecord("It holds a number with thousands of digits.") from None
-    if not isinstance(fields, dict) or fields.keys() not in (
-        {"seq", "body", "salt", "hash"},
-        {"seq", "digest", "hash"},
-    ):
+    if not isinstance(fields, dict) or fields.keys() not in _SHAPES:
         raise _NotARecord("A record has seq, hash, and either body and salt or digest, and nothing else.")
     seq, link = fields["seq"], _hex(fields, "hash", 64)
     if type(seq) is not int or abs(seq) > MAX_INTEGER:
@@ -250,16 +247,14 @@ def check_writable(path: str | Path, fight: str | None) -> None:
 
 def write_log(path: str | Path, records: Sequence[Record]) -> None:
     """Writes the whole log or nothing, and replaces only an earlier copy of the same log."""
-    path, data = Path(path), to_bytes(records)
-    with files.explained(path):
-        if files.is_stream(path):
-            files.write_stream(path, data)
-            return
-        _check_size(len(data), printable(str(path)))
-        with files.one_writer(path):
-            if path.is_file() and not _is_start_of(data, path):
-                _check_nothing_lost(path, _log_to_replace(path, fight_of(records)), records)
-            files.replace_file(path, data)
+    data = to_bytes(records)
+
+    def check(file: Path) -> None:
+        _check_size(len(data), printable(str(file)))
+        if file.is_file() and not _is_start_of(data, file):
+            _check_nothing_lost(file, _log_to_replace(file, fight_of(records)), records)
+
+    files.write(Path(path), data, check)
 
 
 def _is_start_of(data: bytes, path: Path) -> bool:
@@ -273,25 +268,19 @@ def _log_to_replace(path: Path, fight: str | None) -> list[Record]:
     try:
         log = read_log(path)
     except PassadoError as error:
-        raise _kept(path, "it is not a log that this Passado can read") from error
+        raise files.kept(path, "it is not a log that this Passado can read") from error
     theirs = fight_of(log.records)
     if theirs is not None and theirs != fight:
-        raise _kept(path, f"it is the log of another fight, {printable(theirs[:80])}")
+        raise files.kept(path, f"it is the log of another fight, {printable(theirs[:80])}")
     if theirs is None or (log.damage and not log.torn):
-        raise _kept(path, "it is a damaged log, which may hold records that this one does not")
+        raise files.kept(path, "it is a damaged log, which may hold records that this one does not")
     return log.records
 
 
 def _check_nothing_lost(path: Path, old: Sequence[Record], new: Sequence[Record]) -> None:
     if len(old) > len(new):
-        raise _kept(path, f"it has {len(old)} records of this fight, and the new log only {len(new)}")
+        raise files.kept(path, f"it has {len(old)} records of this fight, and the new log only {len(new)}")
     for was, now in zip(old, new, strict=False):
         if was != now and was != redact(now):
             change = "would be hidden" if redact(was) == now else "differs"
-            raise _kept(path, f"it is a log of this fight, but its record {was.seq} {change}")
-
-
-def _kept(path: Path, why: str) -> PassadoError:
-    return PassadoError(
-        f"{printable(str(path))} was not overwritten: {why}. Choose another name, or move that file away."
-    )
+            raise files.kept(path, f"it is a log of this fight, but its record {was.seq} {change}")

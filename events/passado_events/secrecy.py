@@ -40,8 +40,10 @@ class Secrecy:
 
     def note(self, event: ev.Event) -> None:
         if type(event) is ev.FighterJoined:
-            # An arrival that was undone leaves its id free for someone else.
-            (self._players.add if event.run_by == "player" else self._players.discard)(event.fighter)
+            if event.run_by == "player":
+                self._players.add(event.fighter)
+            else:  # an arrival that was undone leaves its id free for someone else
+                self._players.discard(event.fighter)
         elif type(event) is ev.FightOpened:
             self._opened = event
             self.revealed = isinstance(event.dice, ev.Seeded)

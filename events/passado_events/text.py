@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from passado_events.errors import Illegal
 
@@ -15,10 +15,13 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
 
 
+def unaccented(text: str) -> str:
+    return "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
+
+
 def slug(name: str) -> str:
-    """Without accents, in lower case, each run of other characters one hyphen. May be empty."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
-    return re.sub("[^a-z0-9]+", "-", bare.lower()).strip("-")
+    """A name in the form of an id, such as ysolde-d-ete. Empty if it has no Latin letter or digit."""
+    return re.sub("[^a-z0-9]+", "-", unaccented(name).lower()).strip("-")
 
 
 def near_miss(word: str, known: Iterable[str]) -> str:
@@ -28,6 +31,12 @@ def near_miss(word: str, known: Iterable[str]) -> str:
     spellings = {name.casefold(): name for name in known}
     close = get_close_matches(word.casefold(), spellings, n=1)
     return f' Did you mean "{spellings[close[0]]}"?' if close else ""
+
+
+def check_known(given: Iterable[str], known: Collection[str], what: str) -> None:
+    for name in given:
+        if name not in known:
+            raise Illegal(f'"{name}" is not a {what}.{near_miss(str(name), known)} They are {listed(known)}.')
 
 
 def find(typed: str, names: Mapping[str, str], what: str = "fighter") -> str:

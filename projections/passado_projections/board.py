@@ -73,6 +73,11 @@ class Board(Struct, kw_only=True):
     winner: str | None = None
     closed: bool = False
 
+    @property
+    def elapsed(self) -> int:
+        """In seconds, to the end of the current turn."""
+        return self.second + self.turn_length - 1
+
 
 class Onlooker:
     """Keeps a board up to date. Give it every record in order: its event, or None for a hidden one."""
@@ -222,6 +227,11 @@ def _change(fighter: FighterState, hp: int = 0, fatigue: int = 0) -> None:
     if fighter.hp is not None and fighter.fatigue is not None:
         fighter.hp += hp
         fighter.fatigue += fatigue
+
+
+def hit_points(fighter: FighterState) -> str:
+    """Of a screened fighter, only the wounds are known."""
+    return f"lost {fighter.injury}" if fighter.hp is None else f"{fighter.hp}/{fighter.full_hp}"
 
 
 def plight(fighter: FighterState) -> str:

@@ -198,6 +198,10 @@ class State(Struct, kw_only=True):
     what_if: Callable[[str, list[Modifier]], list[Modifier]] | None = None
 
 
+def names_in(state: State) -> dict[str, str]:
+    return {fighter.id: fighter.sheet.name for fighter in state.fighters.values()}
+
+
 _Part = TypeVar("_Part", bound=Struct)
 
 
@@ -224,4 +228,5 @@ def _copy(part: _Part) -> _Part:
 
 @cache
 def _containers(kind: type[Struct]) -> tuple[str, ...]:
-    return tuple(name for name, hint in kind.__annotations__.items() if get_origin(hint) in (dict, list, set))
+    mutable: tuple[object, ...] = (dict, list, set)
+    return tuple(name for name, hint in kind.__annotations__.items() if get_origin(hint) in mutable)

@@ -98,3 +98,13 @@ def condition(name: Condition) -> str:
 def outlasts_the_fight(name: Condition) -> bool:
     """Whether it is still worth saying of someone who is out."""
     return name in OUT or name in ("blind", "one-eye") or name.startswith("crippled")
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'' if number == 1 else 's'}"
+
+
+def dice(number: int, adds: int = 0, times: int = 1) -> str:
+    multiplied = f"x{times}" if times != 1 else ""
+    added = f"{adds:+}" if adds else ""
+    return f"{number}d{multiplied}{added}"

@@ -11,6 +11,11 @@ from passado_events.rolls import Roll, Source
 from passado_events.secrecy import Secrecy
 from passado_replay.verdict import RollCounts, TypedRolls
 
+_ABOUT_DICE = frozenset({
+    ev.FightOpened, ev.ChainExtended, ev.PhraseAdded, ev.FighterJoined, ev.DiceEntered, ev.UndoMade,
+    ev.SeedRevealed,
+})  # fmt: skip
+
 
 class _Wrong(Exception):
     """Its text says what was expected."""
@@ -103,8 +108,10 @@ class DiceCheck:
                     raise _Wrong("a phrase must come before the first roll")
                 self._phrases += (event.phrase,)
                 self.last_phrase_by = event.by
-            case ev.FighterJoined():
-                (self._table_dice.add if event.dice == "table" else self._table_dice.discard)(event.fighter)
+            case ev.FighterJoined(dice="table"):
+                self._table_dice.add(event.fighter)
+            case ev.FighterJoined():  # he may have the id of an arrival that was undone
+                self._table_dice.discard(event.fighter)
             case ev.DiceEntered():
                 self._typed = event
             case ev.UndoMade():
@@ -112,11 +119,8 @@ class DiceCheck:
                     self._standing_rolls.pop()
                     self.counts.undone += 1
             case ev.SeedRevealed():
-                if (
-                    self._seed is None
-                    or isinstance(self._scheme, ev.Seeded)
-                    or event.seed != self._seed.hex()
-                ):
+                is_sealed = isinstance(self._scheme, ev.Sealed)
+                if not (is_sealed and self._seed and event.seed == self._seed.hex()):
                     raise _Wrong("this is not the seed that the fight's first record committed to")
                 self._revealed = True
 
@@ -183,16 +187,3 @@ class DiceCheck:
             raise _Wrong(f"expected a key whose SHA-256 is {self._link.hex()}")
         self._link = key
         return key
-
-
-_ABOUT_DICE = frozenset(
-    (
-        ev.FightOpened,
-        ev.ChainExtended,
-        ev.PhraseAdded,
-        ev.FighterJoined,
-        ev.DiceEntered,
-        ev.UndoMade,
-        ev.SeedRevealed,
-    )
-)

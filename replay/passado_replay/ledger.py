@@ -8,13 +8,12 @@ from typing import get_args
 from msgspec import Struct
 
 from passado_events import types as ev
-from passado_events.errors import Illegal
-from passado_events.text import find, listed, near_miss, printable
+from passado_events.text import check_known, find, printable
 from passado_projections.ledger import Entry, Kind, Override, ledger
 from passado_replay.fairness import Fairness, Luck, fairness, luck
 from passado_replay.log import Log, making_sense
 
-__all__ = ["Entry", "Override", "Rolls", "ledger", "rolls", "to_csv"]
+__all__ = ["Entry", "Override", "Rolls", "rolls", "to_csv"]
 
 KINDS: tuple[str, ...] = (*get_args(Kind), "dodge", "parry", "block")
 _COLUMNS = (
@@ -37,11 +36,7 @@ class Rolls(Struct, frozen=True, kw_only=True):
 
 def rolls(logs: Iterable[Log], *, fighters: Sequence[str] = (), kinds: Sequence[str] = ()) -> Rolls:
     """Of two copies of one fight, the fuller counts. Across fights, a fighter is known by his id."""
-    for kind in kinds:
-        if kind not in KINDS:
-            raise Illegal(
-                f'"{kind}" is not a kind of roll.{near_miss(kind, KINDS)} They are {listed(KINDS)}.'
-            )
+    check_known(kinds, KINDS, "kind of roll")
     given = list(logs)
     fullest = {log.fight: log for log in given} | {log.fight: log for log in sorted(given, key=_readable)}
     with making_sense():
@@ -65,14 +60,12 @@ def rolls(logs: Iterable[Log], *, fighters: Sequence[str] = (), kinds: Sequence[
         if some
     ]
     hidden = sum(book.hidden for book in books)
+    repeated = len(entries) - len(typed) - len(thrown)
+    faceless = sum(entry.roll.faces is None for entry in typed)
     counts = {
         "Copies of a fight already counted, and so left out": len(given) - len(fullest),
-        "Rolls that repeat another fight's seed, tested once but counted again in luck": len(entries)
-        - len(typed)
-        - len(thrown),
-        "Typed rolls given as a total only, which have no faces to test": sum(
-            entry.roll.faces is None for entry in typed
-        ),
+        "Rolls that repeat another fight's seed, tested once but counted again in luck": repeated,
+        "Typed rolls given as a total only, which have no faces to test": faceless,
         "Records hidden from this reader, which may hold more rolls": hidden,
     }
     return Rolls(

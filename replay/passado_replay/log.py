@@ -35,12 +35,10 @@ class Log:
         """In order, so event `seq` is at `seq - 1`. None stands for a hidden record."""
         check_version(self.records)
         events = tuple(None if record.body is None else decode(record) for record in self.records)
+        if self.damage and not events:
+            raise BadLog(self.damage.message)
         if not events or not isinstance(events[0], ev.FightOpened):
-            raise BadLog(
-                self.damage.message
-                if self.damage and not events
-                else "This log does not start with a fight_opened event."
-            )
+            raise BadLog("This log does not start with a fight_opened event.")
         return events
 
     def fault(self) -> Fault | None:
@@ -49,9 +47,8 @@ class Log:
 
     def seen_by(self, reader: str) -> "Log":
         """The copy for "gm", "spectator" or a fighter's player, with what he may not see hidden."""
-        return Log(
-            views.seen_by(views.reader_named(reader, self.events), self.records, self.events), self.damage
-        )
+        named = views.reader_named(reader, self.events)
+        return Log(views.seen_by(named, self.records, self.events), self.damage)
 
     def up_to(self, seq: int) -> "Log":
         if not 1 <= seq <= len(self):

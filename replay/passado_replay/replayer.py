@@ -9,11 +9,12 @@ from msgspec.structs import replace
 from passado_core.decide import decide
 from passado_core.dice import Throw
 from passado_events import types as ev
-from passado_events.errors import Illegal
+from passado_events.errors import BadLog, Illegal
 from passado_events.records import Fault, Record, canonical, plain_body
 from passado_events.rolls import Roll
 from passado_projections.evolve import start
 from passado_projections.state import Log, State
+from passado_replay.log import Log as ReadLog
 
 
 class _NoSuchDice(Exception):
@@ -33,7 +34,7 @@ class RecordedDice:
         roll = next(self._rolls, None)
         if roll is None or len(roll.faces or ()) != count or not count <= roll.total <= 6 * count:
             raise _NoSuchDice(f"a roll of {count}d ({purpose})")
-        return Throw(roll.source, roll.total, roll.n, roll.key, roll.faces)
+        return Throw.of(roll)
 
     def anchor(self, chain: int) -> str:
         return next(self._anchors, "")
@@ -70,13 +71,15 @@ class Replayer:
         before, command = state.seq, self._events[state.seq]
         if not isinstance(command, ev.Input):
             expected = "nothing after the close" if state.closed else "an input, such as an answer"
-            return Fault(before + 1, f"Record {before + 1}: expected {expected}, found {_type(command)}.")
+            return Fault(
+                before + 1, f"Record {before + 1}: expected {expected}, found {ev.type_of(command)}."
+            )
         wanted = None
         try:
             decide(state, command, dice)
         except Illegal as refusal:
             return Fault(
-                before + 1, f"Record {before + 1}: the rules refuse this {_type(command)}. {refusal}"
+                before + 1, f"Record {before + 1}: the rules refuse this {ev.type_of(command)}. {refusal}"
             )
         except _NoSuchDice as missing:
             wanted = str(missing)
@@ -88,7 +91,7 @@ class Replayer:
         if fault := self._compare(before, state.log.events[before:]):
             return fault
         if wanted and state.seq < len(self._events) and not self._only_preludes_left(state.seq):
-            found = _type(self._events[state.seq])
+            found = ev.type_of(self._events[state.seq])
             return Fault(
                 state.seq + 1, f"Record {state.seq + 1}: expected {wanted}, which this {found} is not."
             )
@@ -106,12 +109,21 @@ class Replayer:
             body = canonical(replace(expected, at=self._events[index].at))
             if body != record.body:
                 difference = _difference(msgspec.json.decode(body), plain_body(record))
-                return Fault(index + 1, f"Record {index + 1} ({_type(expected)}): {difference}.")
+                return Fault(index + 1, f"Record {index + 1} ({ev.type_of(expected)}): {difference}.")
         return None
 
 
-def _type(event: ev.Event) -> str:
-    return str(event.__struct_config__.tag)
+def playable(log: ReadLog, use: str) -> list[ev.Event]:
+    """The events of a log that the rules can take up again. `use` is for the refusal: "a what-if", say."""
+    events = [event for event in log.events if event is not None]
+    if hidden := len(log) - len(events):
+        raise BadLog(
+            f"This copy of the log is not enough for {use}: {hidden:,} of its records are hidden, "
+            "and the rules need every sheet, roll and clock. Use the GM's copy, or one made after the close."
+        )
+    if fault := Replayer(log.records, events).run():
+        raise BadLog(f"This log does not follow the rules, so it cannot be used for {use}. {fault.message}")
+    return events
 
 
 _ABSENT: Any = object()

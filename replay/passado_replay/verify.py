@@ -22,9 +22,8 @@ def verify(log: Log, receipt: Receipt | None = None) -> Verdict:
     seed = known_seed(events)
 
     broken = log.fault() or _check_salts(records, seed)
-    chain = (
-        failed(broken) if broken else Check("passed", f"All {len(records):,} records hash as they should.")
-    )
+    intact = Check("passed", f"All {len(records):,} records hash as they should.")
+    chain = failed(broken) if broken else intact
     counts, last_phrase_by = RollCounts(), None
     if opened is None:
         dice = Check("not_checked", "The first record does not say how the dice were made.")
@@ -66,8 +65,10 @@ def _readable(records: Sequence[Record]) -> tuple[list[ev.Event | None], Fault |
 
 
 def _check_salts(records: Sequence[Record], seed: bytes | None) -> Fault | None:
-    for record in records if seed else ():
-        if seed and record.salt is not None and record.salt != (salt := salt_for(seed, record.seq)):
+    if seed is None:
+        return None
+    for record in records:
+        if record.salt is not None and record.salt != (salt := salt_for(seed, record.seq)):
             return Fault(record.seq, f"Record {record.seq}: expected the salt {salt.hex()}, from the seed.")
     return None
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from passado.encounters.spelling import plain, quoted
 from passado_core.armory import Strike
 from passado_events.sheet import DamageType
+from passado_projections import wording
 
 MOST_DICE = 100
 MOST_ADDS = 9_000
@@ -31,7 +32,7 @@ class Formula(NamedTuple):
     times: int = 1
 
     def __str__(self) -> str:
-        dice = f"{self.dice}d{f'x{self.times}' if self.times > 1 else ''}" if self.dice else ""
+        dice = wording.dice(self.dice, times=self.times) if self.dice else ""
         start = "+".join(filter(None, (self.base, dice)))
         return f"{start}{f'{self.adds:+}' if self.adds else ''}" if start else str(self.adds)
 

@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from passado.encounters.spelling import plain, quoted
+from passado_core.encounter import MOST_FIGHTERS
 from passado_events.errors import BadEncounter
 
 MEGABYTE = 2**20
 LARGEST_ENCOUNTER = 2 * MEGABYTE
 LARGEST_SHEET = 20 * MEGABYTE
-MOST_FIGHTERS = 1_000
 _DEEPEST = 12
 _MOST_VALUES = 100_000
 

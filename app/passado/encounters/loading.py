@@ -11,7 +11,6 @@ from passado.encounters import model
 from passado.encounters.document import (
     LARGEST_ENCOUNTER,
     LARGEST_SHEET,
-    MOST_FIGHTERS,
     check_size,
     decode,
     parse_document,
@@ -21,7 +20,7 @@ from passado.encounters.faults import fighter_label, located, validate
 from passado.encounters.roster import enlist, find_fighter, read_orders, side_key
 from passado.encounters.spelling import quoted
 from passado.encounters.starting import Sheets
-from passado_core.encounter import Encounter, Entrant
+from passado_core.encounter import MOST_FIGHTERS, Encounter, Entrant
 from passado_events.errors import BadEncounter
 from passado_events.sheet import Options, Orders
 from passado_events.text import listed, near_miss

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Literal, get_args
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from passado.encounters.document import MOST_FIGHTERS
 from passado.encounters.spelling import Vocabulary, plain, quoted
 from passado.encounters.values import (
     YARDS,
@@ -26,6 +25,7 @@ from passado.encounters.values import (
     whole,
 )
 from passado_core import armory
+from passado_core.encounter import MOST_FIGHTERS
 from passado_events.sheet import Defense, DiceMode, Location, Options, ParryClass, RunBy, ShieldKind
 from passado_events.text import listed, near_miss
 

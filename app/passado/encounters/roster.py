@@ -10,11 +10,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from passado.encounters import model
-from passado.encounters.document import MOST_FIGHTERS
 from passado.encounters.faults import Fault, located
 from passado.encounters.fighters import resolve
 from passado.encounters.spelling import plain, quoted, slip_for
-from passado_core.encounter import Entrant
+from passado_core.encounter import MOST_FIGHTERS, Entrant
 from passado_events.errors import BadEncounter, Illegal
 from passado_events.sheet import Orders
 from passado_events.text import find, listed, slug

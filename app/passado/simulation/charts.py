@@ -27,9 +27,10 @@ class Histogram(NamedTuple):
 
 def histogram(seconds: Seconds) -> Histogram:
     """The longest hundredth of the fights share the last column, so that one draw cannot flatten the rest."""
-    fights = left = sum(number for _, number in seconds.counts)
-    for last, number in seconds.counts:  # noqa: B007
-        left -= number
+    fights = sum(number for _, number in seconds.counts)
+    last, left = 0, fights
+    for length, number in seconds.counts:
+        last, left = length, left - number
         if left <= fights // 100:
             break
     span = _round_step((last + 1) / _MOST_COLUMNS)

@@ -53,8 +53,9 @@ _CREDIT = {
 def moments(state: State) -> list[str]:
     """A rule's name for each time that it mattered."""
     found: list[str] = []
-    for event in [event for event in state.log.events if type(event) in _READERS]:
-        found += _READERS[type(event)](event, state.options)
+    for event in state.log.events:
+        if type(event) in _READERS:
+            found += _READERS[type(event)](event, state.options)
     return found
 
 

@@ -13,10 +13,10 @@ from passado.simulation.intervals import Estimate, percent, points, points_range
 from passado.simulation.playing_on import moment_after, roll_of, winners
 from passado.simulation.workers import Workers, split
 from passado_events import types as ev
-from passado_events.errors import BadLog, Illegal
+from passado_events.errors import Illegal
 from passado_projections.evolve import evolve, fold
 from passado_replay.log import Log
-from passado_replay.replayer import Replayer
+from passado_replay.replayer import playable
 
 _BATCH = 50
 _LOOKS = 16  # evenly spread over a fight, before its swings are looked at closely
@@ -128,7 +128,7 @@ class _Futures:
     def __init__(self, log: Log, fights: int, crew: Workers) -> None:
         if fights < 1:
             raise Illegal("At least one fight must be played on.")
-        self._events = events = _playable(log)
+        self._events = events = playable(log, "playing on")
         self._fights, self._crew, self._first = fights, crew, 0
         self.undone = fold(events).log.undone
         self.sides = list(dict.fromkeys(event.side for event in events if type(event) is ev.FighterJoined))
@@ -163,16 +163,13 @@ class _Futures:
     def swings(self, before: int, after: int) -> list[Swing]:
         self.play((before, after))
         was, now = self.chances(before), self.chances(after)
-        parted = [
-            pair for pair in zip(self.played[before], self.played[after], strict=True) if len(set(pair)) > 1
-        ]
+        pairs = zip(self.played[before], self.played[after], strict=True)
+        parted = [(old, new) for old, new in pairs if old != new]
         swings = []
         for side in self.sides:
             gained, lost = sum(new == side for _, new in parted), sum(old == side for old, _ in parted)
-            change = (
-                intervals.paired_change(gained, lost, self._fights) if before != after else Estimate(0, 0, 0)
-            )
-            swings.append(Swing(side, was[side], now[side], change))
+            change = intervals.paired_change(gained, lost, self._fights)
+            swings.append(Swing(side, was[side], now[side], Estimate(0, 0, 0) if before == after else change))
         return swings
 
     def greatest(self, before: int, after: int) -> Swing:
@@ -188,15 +185,3 @@ def _steps(events: Sequence[ev.Event]) -> list[int]:
             steps.append(seq)
         evolve(state, event)
     return steps
-
-
-def _playable(log: Log) -> list[ev.Event]:
-    events = [event for event in log.events if event is not None]
-    if hidden := len(log) - len(events):
-        raise BadLog(
-            f"This copy of the log hides {hidden:,} of its records, and playing on needs every sheet, order "
-            "and clock. Use the GM's copy, or a copy made after the fight has closed."
-        )
-    if fault := Replayer(log.records, events).run():
-        raise BadLog(f"This log does not follow the rules, so it cannot be played on. {fault.message}")
-    return events

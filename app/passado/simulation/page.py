@@ -8,7 +8,6 @@ from jinja2 import Environment, StrictUndefined
 from passado.simulation import charts, intervals
 from passado.simulation.running import Simulation
 from passado_events import files
-from passado_events.errors import PassadoError
 from passado_events.text import printable
 
 
@@ -41,25 +40,10 @@ def _shown(value: object) -> object:
 
 def check_writable(path: Path) -> None:
     """Only another page is ever replaced: never a log, a store or an encounter."""
-    with files.explained(path):
-        if files.is_stream(path):
-            return
-        files.check_replaceable(path)
-        if path.is_file():
-            with path.open("rb") as file:
-                start = file.read(1024).lstrip()
-            if start and not start.startswith(b"<"):
-                raise PassadoError(
-                    f"{path} was not overwritten: it is not an HTML page. "
-                    "Choose another name, or move that file away."
-                )
+    start = files.start_to_replace(path).lstrip()
+    if start and not start.startswith(b"<"):
+        raise files.kept(path, "it is not an HTML page")
 
 
 def write(path: Path, page: bytes) -> None:
-    with files.explained(path):
-        if files.is_stream(path):
-            files.write_stream(path, page)
-            return
-        with files.one_writer(path):
-            check_writable(path)
-            files.replace_file(path, page)
+    files.write(path, page, check_writable)

@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from passado.simulation.fighting import winner_of
 from passado_core import orders
 from passado_core.decide import decide
-from passado_core.dice import Throw, faces
+from passado_core.dice import KeylessDice, Throw, faces
 from passado_core.rules.fighters import is_by_orders
 from passado_events import types as ev
 from passado_events.errors import BadLog
@@ -30,7 +30,7 @@ class Moment(Struct, frozen=True):
     rolls: tuple[Roll, ...]  # the machine rolls that it has made so far
 
 
-class FreshDice:
+class FreshDice(KeylessDice):
     """The recorded rolls, and then dice that owe nothing to the fight's seed.
 
     A fresh roll depends on who makes it, for what and in which second. Two play-outs with the same number
@@ -43,17 +43,11 @@ class FreshDice:
 
     def throw(self, log: Log, count: int, secret: bool, fighter: str | None, purpose: str) -> Throw:
         if roll := next(self._recorded, None):
-            return Throw(roll.source, roll.total, roll.n, roll.key, roll.faces)
+            return Throw.of(roll)
         occasion = f"play on:{self._number}:{log.events[-1].second}:{purpose}:{fighter}"
         self._made[occasion] += 1
         shown = faces(occasion.encode(), self._made[occasion], (), count)
         return Throw("seed", sum(shown), None, None, shown)
-
-    def anchor(self, chain: int) -> str:
-        return ""
-
-    def reveal(self) -> str:
-        return ""
 
 
 def roll_of(event: ev.Event) -> Roll | None:

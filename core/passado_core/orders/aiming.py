@@ -13,16 +13,8 @@ _CRIPPLING = 5  # what a crippled limb is worth, in hit points
 _GLANCE = 0.15  # of a whole blow
 _PLAIN = 1.15  # a fancier blow must be this much better than one at the torso
 _AIMS: tuple[Location, ...] = (
-    "torso",
-    "vitals",
-    "leg",
-    "weapon-arm",
-    "hand",
-    "foot",
-    "head",
-    "brain",
-    "eyes",
-)
+    "torso", "vitals", "leg", "weapon-arm", "hand", "foot", "head", "brain", "eyes",
+)  # fmt: skip
 
 
 def best_blow(

@@ -1,6 +1,6 @@
 """Every event type. `AnyEvent` is their union, for decoding."""
 
-from passado_events.types.base import Event, Rolled
+from passado_events.types.base import Event, Rolled, type_of
 from passado_events.types.blows import (
     ArmorRolled,
     AttackAnnounced,
@@ -127,5 +127,5 @@ __all__ = [
     "RollsOwed", "RulingMade", "Sealed", "SecondBegan", "SeedRevealed",
     "Seeded", "ShieldChanged", "ShieldStruck", "StallResolved", "SurpriseRolled",
     "SurpriseSettled", "TacticsRolled", "TiebreakRolled", "TurnBegan", "UndoMade",
-    "WeaponChanged",
+    "WeaponChanged", "type_of",
 ]  # fmt: skip

@@ -16,3 +16,8 @@ class Rolled(Event, frozen=True, kw_only=True):
     """An event that holds a roll."""
 
     roll: Roll
+
+
+def type_of(event: Event) -> str:
+    """As the log spells it, such as "turn_began"."""
+    return str(event.__struct_config__.tag)

@@ -9,7 +9,25 @@ from passado_projections.board import Board
 from passado_projections.story import blows, body, flow, inputs
 from passado_projections.story.voice import TELLERS, Role, Scene, minor
 
-__all__ = ["Line", "Narrator", "Section", "Sentence", "Story", "blows", "body", "flow", "inputs", "tell"]
+__all__ = [
+    "ENDS_A_LINE",
+    "Line",
+    "Narrator",
+    "Section",
+    "Sentence",
+    "Story",
+    "blows",
+    "body",
+    "flow",
+    "inputs",
+    "tell",
+]
+
+
+ENDS_A_LINE = ev.TurnBegan | ev.SecondBegan | ev.UndoMade | ev.BlowEnded
+
+# A section's key is the seq of its heading, which these two lack.
+_OPENING, _OUTSIDE = 0, -1
 
 
 class Sentence(Struct, frozen=True, kw_only=True):
@@ -78,13 +96,12 @@ class _Notes:
 
     def __init__(self) -> None:
         self.narrator = Narrator()
-        self.sections = {0: Section(seq=1, heading="Before the first blow")}
-        self._latest = self.sections[0]
+        self.sections = {_OPENING: Section(seq=1, heading="Before the first blow")}
+        self._latest = self.sections[_OPENING]
         self._ending: Section | None = None
         self._last: Line | Section | None = None
-        self._apart: dict[
-            str, list[Line]
-        ] = {}  # what a fighter did in no bout; it goes where he next appears
+        # What a fighter did in no bout goes where he next appears.
+        self._apart: dict[str, list[Line]] = {}
 
     def add(self, event: ev.Event | None) -> None:
         sentence = self.narrator.tell(event)
@@ -102,7 +119,7 @@ class _Notes:
             )
             self._file(self._last, sentence, event)
         screened_opening = event is None and not sentence.second
-        if screened_opening or isinstance(event, ev.TurnBegan | ev.SecondBegan | ev.UndoMade | ev.BlowEnded):
+        if screened_opening or isinstance(event, ENDS_A_LINE):
             self._last = None
         if isinstance(event, ev.UndoMade):
             self._ending = None
@@ -110,9 +127,8 @@ class _Notes:
     def _file(self, line: Line, sentence: Sentence, event: ev.Event | None) -> None:
         who = getattr(event, "fighter", None)
         bout = self.narrator.bouts.get(sentence.bout or 0)
-        if self._ending is None and (
-            isinstance(event, ev.FightEnded) or getattr(event, "cause", "") == "fight"
-        ):
+        is_ending = isinstance(event, ev.FightEnded) or getattr(event, "cause", "") == "fight"
+        if is_ending and self._ending is None:
             self._ending = self.sections[line.seq] = Section(seq=line.seq, heading="The end")
         if self._ending:
             self._latest = self._ending
@@ -121,7 +137,7 @@ class _Notes:
             for name in (who, getattr(event, "target", None), *bout.fighters):
                 self._latest.lines += self._apart.pop(name or "", ())
         elif not sentence.second:
-            self._latest = self.sections[0]
+            self._latest = self.sections[_OPENING]
         elif who and (bout or sentence.bout is None):
             self._apart.setdefault(who, []).append(line)
             return
@@ -129,14 +145,13 @@ class _Notes:
 
     def finish(self) -> list[Section]:
         if apart := [line for lines in self._apart.values() for line in lines]:
-            seq = min(
-                self._ending.seq if self._ending else self.narrator.board.seq, max(line.seq for line in apart)
-            )
-            self.sections[-1] = Section(seq=seq, heading="Outside the bouts", lines=apart)
+            end = self._ending.seq if self._ending else self.narrator.board.seq
+            seq = min(end, max(line.seq for line in apart))
+            self.sections[_OUTSIDE] = Section(seq=seq, heading="Outside the bouts", lines=apart)
         undone = self.narrator.undone
         for section in self.sections.values():
             section.lines.sort(key=lambda line: line.seq)
-            section.undone = section.seq in undone and self.sections.get(-1) is not section
+            section.undone = section.seq in undone and self.sections.get(_OUTSIDE) is not section
             for line in section.lines:
                 line.undone = line.seq in undone
         shown = (section for section in self.sections.values() if section.lines or section.bout)

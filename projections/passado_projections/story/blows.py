@@ -2,25 +2,16 @@
 
 from passado_events import types as ev
 from passado_events.sheet import BlowStyle, blow_style
-from passado_projections.story.voice import (
-    Said,
-    Scene,
-    against,
-    by_how_much,
-    count,
-    dice,
-    minor,
-    more,
-    rolled,
-    tells,
-)
-from passado_projections.wording import spaced
+from passado_projections.story.voice import Said, Scene, against, by_how_much, minor, more, rolled, tells
+from passado_projections.wording import count, dice, spaced
 
 _VERBS = {"swing": "swings at", "thrust": "thrusts at", "shot": "shoots at", "throw": "throws at"}
 _BARE = {"punch": "punches at", "kick": "kicks at"}
 _MANNERS = {"cautious": "cautiously", "committed": "committed", "all-out": "all out"}
 _DEFENDS = {"dodge": "dodges", "parry": "parries", "block": "blocks", "passive": "trusts to armor"}
 _KINDS = {"cr": "crushing", "cut": "cut", "imp": "impaling"}
+_LANDINGS = {"miss": "misses", "glancing": "off by one: a glancing blow", "critical": "a critical hit"}
+_ENDINGS = {"defended": "is turned aside", "hit": "has landed", "critical": "has landed"}
 _TOLD_BEFORE_DAMAGE = (
     ev.AttackRolled,
     ev.AttackAnnounced,
@@ -64,9 +55,7 @@ def _landing(event: ev.AttackRolled | ev.AttackAnnounced, margin: int) -> str:
         return "off by one, so it hits the torso"
     if event.result == "hit":
         return f"hits by {margin}" if margin else "hits"
-    return {"miss": "misses", "glancing": "off by one: a glancing blow", "critical": "a critical hit"}[
-        event.result
-    ]
+    return _LANDINGS[event.result]
 
 
 @tells(ev.AttackRolled)
@@ -80,9 +69,8 @@ def _attack(scene: Scene, event: ev.AttackRolled) -> Said:
     ]
     fumbled = event.roll.outcome == "critical_failure"
     result = "a critical miss" if fumbled else _landing(event, event.roll.margin or 0)
-    return Said(
-        f"{', '.join(one for one in details if isinstance(one, str))}: {against(event.roll)}, {result}."
-    )
+    deed = ", ".join(one for one in details if isinstance(one, str))
+    return Said(f"{deed}: {against(event.roll)}, {result}.")
 
 
 @tells(ev.AttackAnnounced)
@@ -106,12 +94,10 @@ def _defense(scene: Scene, event: ev.DefenseRolled) -> Said:
         result = f"{by_how_much(roll)}. Defended."
     elif event.result == "glancing":
         result = f"{by_how_much(roll)}. One short: glancing."
+    elif roll.succeeded:
+        result = f"{by_how_much(roll)}, but needed by {event.to_beat}."
     else:
-        result = (
-            f"{by_how_much(roll)}, but needed by {event.to_beat}."
-            if roll.succeeded
-            else f"{by_how_much(roll)}."
-        )
+        result = f"{by_how_much(roll)}."
     return Said(f"{_defends(scene, event)}: {against(roll)}, {result}")
 
 
@@ -162,10 +148,9 @@ def _damage(scene: Scene, event: ev.DamageRolled) -> Said:
     amount = f"{event.damage} {_KINDS[event.damage_type]}"
     struck = scene.name(event.target) + ("'s shield" if event.shield else "")
     text = f"The blow at {struck} does {amount} ({how})."
-    # Where the working is not screened, it tells the damage.
-    return (
-        minor(text) if event.target in scene.sheets or event.shield else more(text, f"{amount.capitalize()}.")
-    )
+    if event.target in scene.sheets or event.shield:  # the next event tells the damage
+        return minor(text)
+    return more(text, f"{amount.capitalize()}.")
 
 
 @tells(ev.DamageApplied)
@@ -209,7 +194,5 @@ def _shield(scene: Scene, event: ev.ShieldStruck) -> Said:
 
 @tells(ev.BlowEnded)
 def _ended(scene: Scene, event: ev.BlowEnded) -> Said:
-    how = {"defended": "is turned aside", "hit": "has landed", "critical": "has landed"}.get(
-        event.outcome, "has glanced"
-    )
+    how = _ENDINGS.get(event.outcome, "has glanced")
     return minor(f"The blow at {scene.name(event.target)} {how}.")

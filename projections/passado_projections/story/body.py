@@ -4,7 +4,8 @@ from passado_events import types as ev
 from passado_events.conditions import Condition
 from passado_events.text import listed
 from passado_projections import wording
-from passado_projections.story.voice import Said, Scene, against, count, minor, more, rolled, tells
+from passado_projections.story.voice import Said, Scene, against, minor, more, rolled, tells
+from passado_projections.wording import count
 
 _RESULTS = {
     "breaks": "the weapon breaks",
@@ -50,9 +51,8 @@ _RECOVERED: dict[Condition, str] = {
 
 @tells(ev.RollsOwed)
 def _owed(scene: Scene, event: ev.RollsOwed) -> Said:
-    return minor(
-        f"{scene.name(event.fighter)} must roll {listed(wording.purpose(one.check) for one in event.checks)}."
-    )
+    purposes = listed(wording.purpose(one.check) for one in event.checks)
+    return minor(f"{scene.name(event.fighter)} must roll {purposes}.")
 
 
 @tells(ev.CheckRolled)
@@ -89,11 +89,8 @@ def _tired(scene: Scene, event: ev.FatigueSpent) -> Said:
     cause = "the pressed exchange" if event.cause == "press" else "the long fight"
     text = f"Fatigue for {cause}: {brief}"
     before = scene.previous()
-    return (
-        more(text, brief)
-        if isinstance(before, ev.FatigueSpent) and before.cause == event.cause
-        else Said(text)
-    )
+    follows_another = isinstance(before, ev.FatigueSpent) and before.cause == event.cause
+    return more(text, brief) if follows_another else Said(text)
 
 
 @tells(ev.FatigueRegained)
@@ -112,11 +109,8 @@ def _gained(scene: Scene, event: ev.ConditionGained) -> Said:
     text = f"{name} {_GAINED.get(condition) or f'is {wording.condition(condition)}'}."
     told = isinstance(before, ev.CheckRolled) and before.result in ("off-balance", "falls")
     chosen = told or (isinstance(before, ev.ChoiceMade) and before.option == "change-position")
-    if (
-        chosen
-        or condition in ("aiming", "kneeling")
-        or (condition in ("surprised", "frozen") and not event.second)
-    ):
+    opening_surprise = condition in ("surprised", "frozen") and not event.second
+    if chosen or opening_surprise or condition in ("aiming", "kneeling"):
         return minor(text)
     if isinstance(before, ev.RulingMade):  # the ruling has just said it
         return more(text, "")

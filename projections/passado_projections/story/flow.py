@@ -3,18 +3,8 @@
 from passado_events import types as ev
 from passado_events.text import listed
 from passado_projections import wording
-from passado_projections.story.voice import (
-    Said,
-    Scene,
-    against,
-    by_how_much,
-    count,
-    dice,
-    minor,
-    more,
-    rolled,
-    tells,
-)
+from passado_projections.story.voice import Said, Scene, against, by_how_much, minor, more, rolled, tells
+from passado_projections.wording import count, dice
 
 _ASKED = {
     "begin": "to begin",
@@ -26,6 +16,7 @@ _ASKED = {
     "edge": "how to use the edge",
 }
 _CONTESTS = {"lull": "Circling", "press": "Press", "stall": "Stall", "feint": "Feint"}
+_NO_WINNER = {"time": "Time is up: a draw", "abandoned": "The fight is abandoned"}
 
 
 @tells(ev.QuestionAsked)
@@ -66,9 +57,8 @@ def _freeze(scene: Scene, event: ev.FreezeRolled) -> Said:
 def _surprised(scene: Scene, event: ev.SurpriseSettled) -> Said:
     if event.surprised:
         return Said(f"Taken by surprise, and mentally stunned: {listed(event.surprised)}.")
-    return Said(
-        "Nobody is surprised.", "line" if isinstance(scene.previous(), ev.SurpriseRolled | None) else "minor"
-    )
+    was_rolled_for = isinstance(scene.previous(), ev.SurpriseRolled | None)
+    return Said("Nobody is surprised.", "line" if was_rolled_for else "minor")
 
 
 @tells(ev.TiebreakRolled)
@@ -151,18 +141,16 @@ def _heading(scene: Scene, bout: int, period: str) -> Said:
     return Said(f"Bout {bout}, {period}: {' against '.join(map(scene.names, sides.values()))}", "heading")
 
 
+def _last_press(scene: Scene, bout: int) -> ev.PressResolved:
+    standing = (scene.events[seq - 1] for seq in range(len(scene.events), 0, -1) if seq not in scene.undone)
+    return next(one for one in standing if isinstance(one, ev.PressResolved) and one.bout == bout)
+
+
 @tells(ev.ExchangeBegan)
 def _exchange(scene: Scene, event: ev.ExchangeBegan) -> Said:
     period = f"exchange {scene.bouts[event.bout].exchange}"
     if event.pressed:
-        presses = (
-            one
-            for seq in range(len(scene.events), 0, -1)
-            if isinstance(one := scene.events[seq - 1], ev.PressResolved) and seq not in scene.undone
-        )
-        period += (
-            f" (pressed by {scene.names(next(one for one in presses if one.bout == event.bout).fighters)})"
-        )
+        period += f" (pressed by {scene.names(_last_press(scene, event.bout).fighters)})"
     if scene.board.turn_length > 1:
         period += f", in turns of {scene.board.turn_length} seconds"
     return _heading(scene, event.bout, period)
@@ -209,18 +197,19 @@ def _edge_spent(scene: Scene, event: ev.EdgeSpent) -> Said:
     return minor(f"{scene.name(event.fighter)} spends the edge on the next roll.")
 
 
+def _attempt(scene: Scene, what: str, event: ev.PressResolved | ev.StallResolved) -> Said:
+    result = "succeeds" if event.success else "fails"
+    return _verdict(scene, f"The {what} by {scene.names(event.fighters)} {result}.")
+
+
 @tells(ev.PressResolved)
 def _press(scene: Scene, event: ev.PressResolved) -> Said:
-    return _verdict(
-        scene, f"The press by {scene.names(event.fighters)} {'succeeds' if event.success else 'fails'}."
-    )
+    return _attempt(scene, "press", event)
 
 
 @tells(ev.StallResolved)
 def _stall(scene: Scene, event: ev.StallResolved) -> Said:
-    return _verdict(
-        scene, f"The stall by {scene.names(event.fighters)} {'succeeds' if event.success else 'fails'}."
-    )
+    return _attempt(scene, "stall", event)
 
 
 @tells(ev.FeintResolved)
@@ -248,14 +237,10 @@ def _free(scene: Scene, event: ev.FreeRolled) -> Said:
 
 @tells(ev.FightEnded)
 def _ended(scene: Scene, event: ev.FightEnded) -> Said:
-    lasted = event.second + scene.board.turn_length - 1
-    when = f"after {count(lasted, 'second')}" if event.second else "before a blow is struck"
+    when = f"after {count(scene.board.elapsed, 'second')}" if event.second else "before a blow is struck"
     if event.winner is not None:
         return Said(f"Victory to {event.winner}, {when}.")
-    how = {"time": "Time is up: a draw", "abandoned": "The fight is abandoned"}.get(
-        event.cause, "Nobody wins"
-    )
-    return Said(f"{how}, {when}.")
+    return Said(f"{_NO_WINNER.get(event.cause, 'Nobody wins')}, {when}.")
 
 
 @tells(ev.SeedRevealed)

@@ -6,7 +6,8 @@ from passado_events import rulings
 from passado_events import types as ev
 from passado_events.text import listed
 from passado_projections import wording
-from passado_projections.story.voice import Said, Scene, count, dice, minor, more, tells
+from passado_projections.story.voice import Said, Scene, minor, more, tells
+from passado_projections.wording import count, dice
 
 _DEEDS = {
     ("pick", "pick"): "picks {target}",
@@ -120,7 +121,7 @@ def _ruling(scene: Scene, ruling: rulings.Ruling) -> str:
         case rulings.Improvise():
             return f"{name} improvises a shield, at {ruling.penalty}"
         case rulings.Join():
-            return f"{count(ruling.count, 'more fighter')}"
+            return count(ruling.count, "more fighter")
         case rulings.Leave():
             return f"{name} is out of the fight"
         case rulings.Dilate(seconds=seconds):

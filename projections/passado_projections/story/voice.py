@@ -78,11 +78,3 @@ def against(roll: Roll) -> str:
 def by_how_much(roll: Roll) -> str:
     margin = roll.margin or 0
     return f"by {margin}" if margin > 0 else "just made" if margin == 0 else f"fails by {-margin}"
-
-
-def count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'' if number == 1 else 's'}"
-
-
-def dice(number: int, adds: int = 0, times: int = 1) -> str:
-    return f"{number}d{f'x{times}' if times != 1 else ''}{f'{adds:+}' if adds else ''}"

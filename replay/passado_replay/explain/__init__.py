@@ -80,7 +80,7 @@ class Explainer:
         bands = results.bands(judge, dice, roll.total) if judge and roll else ()
         return Step(
             seq=seq,
-            type=str(event.__struct_config__.tag) if event else None,
+            type=ev.type_of(event) if event else None,
             text=self._text(seq),
             undone_by=history.undone_by.get(seq),
             target=self._target(seq, event, roll, judge) if event and roll else None,

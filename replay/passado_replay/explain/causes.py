@@ -104,10 +104,8 @@ class Causes:
     def _held(self, conditions: Iterable[Condition]) -> Iterator[int]:
         history, seq, fighter = self._history, self._seq, self._fighter
         for condition in conditions:
-            gains, losses = (
-                history.before(seq, ev.ConditionGained, fighter),
-                history.before(seq, ev.ConditionLost, fighter),
-            )
+            gains = history.before(seq, ev.ConditionGained, fighter)
+            losses = history.before(seq, ev.ConditionLost, fighter)
             gained = next((at for at, one in gains if one.condition == condition), 0)
             if gained > next((at for at, one in losses if one.condition == condition), 0):
                 yield gained
@@ -127,11 +125,8 @@ class Causes:
         if isinstance(self._event, ev.FreeRolled):
             yield from ((at, one.modifier) for at, one in made if isinstance(one, rulings.FreeRoll))
             return
-        if (
-            self._blow
-            and getattr(history[self._blow[0]], "cause", None) == "hazard"
-            and self._kind() == "defense"
-        ):
+        cause = getattr(history[self._blow[0]], "cause", None) if self._blow else None
+        if cause == "hazard" and self._kind() == "defense":
             hazards = ((at, one.modifier) for at, one in made if isinstance(one, rulings.Hazard))
             yield from islice((one for one in hazards if one[0] < self._blow[0]), 1)
         spent, earlier = set(), seq - 1

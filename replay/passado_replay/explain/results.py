@@ -24,11 +24,8 @@ def judge_of(history: History, seq: int, passage: Sequence[int]) -> Judge | None
     match event:
         case ev.AttackRolled():
             return _attack(history, seq, event)
-        case ev.DefenseRolled(roll=roll, to_beat=to_beat):
-            target, glancing = roll.target or 0, history.opened.options.glancing
-            return lambda total, shift: _DEFENSES[
-                defense.judge(total, target + shift, to_beat, glancing=glancing)
-            ]
+        case ev.DefenseRolled():
+            return _defense(history, event)
         case ev.DamageRolled():
             return _damage(history, seq, event)
         case ev.LocationRolled():
@@ -59,6 +56,15 @@ def _attack(history: History, seq: int, event: ev.AttackRolled) -> Judge | None:
         result = attack.judge(total, target, glancing=history.opened.options.glancing, strays=strays)
         strayed = result == "hit" and not rolls.succeeds(total, target)
         return "a hit to the torso instead" if strayed else _ATTACKS[result]
+
+    return judge
+
+
+def _defense(history: History, event: ev.DefenseRolled) -> Judge:
+    target, glancing = event.roll.target or 0, history.opened.options.glancing
+
+    def judge(total: int, shift: int) -> str:
+        return _DEFENSES[defense.judge(total, target + shift, event.to_beat, glancing=glancing)]
 
     return judge
 

@@ -11,8 +11,9 @@ from passado_events.errors import BadLog
 from passado_events.records import Receipt
 from passado_events.sheet import Options
 from passado_events.text import printable
-from passado_projections.board import Board, Onlooker, plight
+from passado_projections.board import Board, Onlooker, hit_points, plight
 from passado_projections.story import Story
+from passado_projections.wording import count
 from passado_replay.explain import Explainer, Step
 from passado_replay.log import Log, making_sense
 from passado_replay.report import timeline
@@ -52,19 +53,16 @@ def html(
         f"default-src 'none'; style-src {source_hash(style)}; script-src {source_hash(script)}; "
         "base-uri 'none'; form-action 'none'"
     )
-    return (
-        templates()
-        .get_template("report.html")
-        .render(
-            verdict=verdict,
-            checks=asdict(verdict.checks),
-            remarks=list(remarks(verdict)),
-            fight=fight,
-            trouble=trouble,
-            policy=Markup(policy),
-            style=Markup(style),
-            script=Markup(script),
-        )
+    page = templates().get_template("report.html")
+    return page.render(
+        verdict=verdict,
+        checks=asdict(verdict.checks),
+        remarks=list(remarks(verdict)),
+        fight=fight,
+        trouble=trouble,
+        policy=Markup(policy),
+        style=Markup(style),
+        script=Markup(script),
     )
 
 
@@ -100,8 +98,7 @@ def _fight(log: Log, chances: Chances, turning_points: Sequence[int]) -> dict[st
 
 
 def outcome(board: Board) -> str:
-    lasted = board.second + board.turn_length - 1
-    when = f"{lasted} second{'' if lasted == 1 else 's'}"
+    when = count(board.elapsed, "second")
     if not board.ended:
         return f"Still being fought, {when} in" if board.second else "Not yet begun"
     result = "No winner" if board.winner is None else f"Victory to {board.winner}"
@@ -150,10 +147,10 @@ def _rows(board: Board, final: Board) -> list[_Row]:
         if (one := present.get(name)) is None:
             rows.append(_Row(None, "", "not here yet", True))
         elif one.hp is None:
-            rows.append(_Row(None, f"lost {one.injury}", printable(plight(one)), one.out))
+            rows.append(_Row(None, hit_points(one), printable(plight(one)), one.out))
         else:
             share = min(max(round(100 * one.hp / (one.full_hp or 1)), 0), 100)
-            figures = f"HP {one.hp}/{one.full_hp} · Fatigue {one.fatigue}/{one.full_fatigue}"
+            figures = f"HP {hit_points(one)} · Fatigue {one.fatigue}/{one.full_fatigue}"
             rows.append(_Row(share, figures, printable(plight(one)), one.out))
     return rows
 

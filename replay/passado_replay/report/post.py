@@ -9,7 +9,7 @@ from msgspec.structs import asdict
 from passado_events.errors import BadLog
 from passado_events.records import Receipt
 from passado_events.text import printable
-from passado_projections.board import plight
+from passado_projections.board import hit_points, plight
 from passado_projections.story import Line, Story
 from passado_replay.log import Log
 from passado_replay.report.page import outcome
@@ -52,8 +52,7 @@ def _story(log: Log, story: Story) -> Iterator[str]:
             yield from ("", *(_line(log, line) for line in section.lines))
     yield from ("", "## How things stand", "", "| Fighter | Side | Hit points | State |", "|---|---|--:|---|")
     for one in story.board.fighters:
-        left = f"lost {one.injury}" if one.hp is None else f"{one.hp}/{one.full_hp}"
-        yield f"| {_text(one.name)} | {_text(one.side)} | {left} | {_text(plight(one))} |"
+        yield f"| {_text(one.name)} | {_text(one.side)} | {hit_points(one)} | {_text(plight(one))} |"
 
 
 def _line(log: Log, line: Line) -> str:

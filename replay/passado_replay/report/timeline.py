@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from msgspec import Struct
 
 from passado_events import types as ev
-from passado_projections.board import Board, FighterState, Onlooker
+from passado_projections.board import Board, FighterState, Onlooker, hit_points
 
 Chances = Sequence[tuple[int, Mapping[str, float]]]
 COLORS = 6  # theme.css has this many for sides
@@ -59,7 +59,7 @@ def draw(
     standing = [(seq, one) for seq, one in enumerate(events, start=1) if one and seq not in whole.undone]
     places, seconds = _places(standing, len(events))
     color = colors(whole.board)
-    lanes = {one.id: Lane(one.name, color[one.side], _summary(one)) for one in whole.board.fighters}
+    lanes = {one.id: Lane(one.name, color[one.side], hit_points(one)) for one in whole.board.fighters}
     _fill(lanes, standing, places)
     series, turns = _chances(chances, turning_points, places, color)
     return Timeline(list(lanes.values()), _ticks(seconds), places, series, turns)
@@ -138,10 +138,6 @@ def _fill(lanes: Mapping[str, Lane], standing: Sequence[tuple[int, ev.Event]], p
     for name, lane in lanes.items():
         if lane.line:
             lane.line += f"H{ends.get(name, 100)}"
-
-
-def _summary(fighter: FighterState) -> str:
-    return f"lost {fighter.injury}" if fighter.hp is None else f"{fighter.hp}/{fighter.full_hp}"
 
 
 def _chances(

@@ -8,12 +8,11 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from passado_events import types as ev
-from passado_events.errors import BadLog
 from passado_projections import story, wording
 from passado_projections.board import Board
 from passado_replay.explain import Explainer
 from passado_replay.log import Log
-from passado_replay.replayer import Replayer
+from passado_replay.replayer import playable
 from passado_replay.whatif.branch import Branch
 from passado_replay.whatif.changes import Amendment, Change
 from passado_replay.whatif.script import Script, is_substance
@@ -56,7 +55,7 @@ class _Told(Struct):
 def whatif(log: Log, seq: int, change: Change, *, made_up: str | None = None) -> WhatIf:
     """With `made_up`, dice drawn from that text carry the branch on where the recorded ones run out."""
     log.up_to(seq)  # refuses a seq outside the log
-    _check_playable(log)
+    playable(log, "a what-if")
     explainer, notes = Explainer(log), []
     if undo := explainer.history.undone_by.get(seq):
         notes.append(f"#{seq} was undone at #{undo}. Both stories are of the fight before that undo.")
@@ -92,17 +91,6 @@ def whatif(log: Log, seq: int, change: Change, *, made_up: str | None = None) ->
         real=real.board,
         branch=replace(supposed.board, waiting=[]),
     )
-
-
-def _check_playable(log: Log) -> None:
-    events = [event for event in log.events if event is not None]
-    if hidden := len(log) - len(events):
-        raise BadLog(
-            f"This copy of the log is not enough for a what-if: {hidden:,} of its records are hidden, "
-            "and the rules need every sheet, roll and clock. Use the GM's copy, or one made after the close."
-        )
-    if fault := Replayer(log.records, events).run():
-        raise BadLog(f"This log does not follow the rules, so it has no what-if. {fault.message}")
 
 
 def _alike(real: Sequence[ev.Event], supposed: Sequence[ev.Event]) -> int | None:

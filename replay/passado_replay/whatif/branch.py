@@ -7,19 +7,19 @@ from msgspec.structs import replace
 
 from passado_core import commands, legal, orders
 from passado_core.decide import decide
-from passado_core.dice import SeededDice, Throw, seed_from
+from passado_core.dice import KeylessDice, SeededDice, Throw, seed_from
 from passado_events import types as ev
 from passado_events.errors import Illegal
 from passado_projections.evolve import start
 from passado_projections.state import Log, State
 from passado_replay.whatif.script import (
     Answer,
-    KeylessDice,
     OutOfDice,
     Purpose,
     Said,
     Script,
     Thrown,
+    purpose_of,
     reworded,
 )
 
@@ -75,7 +75,7 @@ class Branch(KeylessDice):
     def _recorded(self, asked: ev.QuestionAsked) -> Said | None:
         """What he answered to such a question in this second of the real fight."""
         if asked.kind == "dice":
-            thrown = self._find((asked.fighter, asked.purpose or "", asked.dice or 0))
+            thrown = self._find(purpose_of(asked))
             return thrown.answer if thrown and thrown.second == self.state.second else None
         choices = self._choices.get((asked.fighter, asked.kind, self.state.second))
         return choices[0] if choices else None
@@ -129,14 +129,11 @@ class Branch(KeylessDice):
     def _choose(self, asked: ev.QuestionAsked, choice: ev.ChoiceMade) -> None:
         by = choice.by
         if by == "orders" and not commands.is_automatic(self.state, asked):
-            by = self._owner(asked)
+            by = commands.owner_of(self.state, asked.fighter)
         decide(self.state, replace(choice, question=asked.question, by=by), self)
 
-    def _owner(self, asked: ev.QuestionAsked) -> str:
-        return commands.owner(self.state.fighters[asked.fighter]) if asked.fighter else "gm"
-
     def _give_dice(self, asked: ev.QuestionAsked) -> None:
-        purpose = (asked.fighter, asked.purpose or "", asked.dice or 0)
+        purpose = purpose_of(asked)
         thrown = self._find(purpose)
         answer = thrown.answer.input if thrown and thrown.answer else orders.answer(self.state, asked)
         if isinstance(answer, ev.ChoiceMade):
@@ -162,5 +159,5 @@ class Branch(KeylessDice):
             return throw
         self.ran_out = self.ran_out or (self.state.seq, (fighter, purpose, count))
         if self._made_up is None:
-            raise OutOfDice((fighter, purpose, count))
+            raise OutOfDice
         return self._made_up.throw(log, count, secret, fighter, purpose)

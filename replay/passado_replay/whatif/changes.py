@@ -11,13 +11,14 @@ from passado_events import types as ev
 from passado_events.errors import Illegal
 from passado_events.rolls import Modifier
 from passado_events.sheet import Options
-from passado_events.text import find, listed, near_miss
-from passado_projections.state import State
+from passado_events.text import check_known, find, listed, near_miss
+from passado_projections.state import State, names_in
 from passado_replay.explain import Explainer
 from passado_replay.whatif.script import Said
 
 # These shape a fight from its first roll, so they cannot be switched in the middle.
 _FROM_THE_START = frozenset(("engagement", "pacing", "no_lull_from", "time_dilation"))
+_IN_LABELS = ("target", "location", "bypass", "retreat", "acrobatic", "posture")
 
 
 class Change(Struct, frozen=True, kw_only=True):
@@ -28,12 +29,6 @@ class Change(Struct, frozen=True, kw_only=True):
     add: int = 0
     drop: Sequence[str] = ()
     rules: Mapping[str, object] = {}
-
-
-def _check_names(given: Mapping[str, object], known: Sequence[str], what: str) -> None:
-    for name in given:
-        if name not in known:
-            raise Illegal(f'"{name}" is not a {what}.{near_miss(name, known)} They are {listed(known)}.')
 
 
 def _spelled(given: Mapping[str, object]) -> str:
@@ -64,7 +59,7 @@ class Amendment:
         rules, history = self._change.rules, self._history
         if not rules:
             return None, 0
-        _check_names(rules, Options.__struct_fields__, "rule option")
+        check_known(rules, Options.__struct_fields__, "rule option")
         try:
             options = msgspec.convert({**asdict(history.opened.options), **rules}, Options)
         except msgspec.ValidationError as error:
@@ -79,7 +74,7 @@ class Amendment:
 
     def _find_choice(self, seq: int) -> int:
         option, history = self._change.option, self._history
-        _check_names(self._change.parameters, ev.Parameters.__struct_fields__, "parameter")
+        check_known(self._change.parameters, ev.Parameters.__struct_fields__, "parameter")
         choices = {
             at: choice
             for at in self._near
@@ -136,12 +131,10 @@ class Amendment:
         if said.seq == self._choice:
             self._choice = None
             return self._other_choice(state, asked, said.seq, choice)
-        if said.seq < (self._roll or 0) and (
-            why := legal.refusal(state, asked, choice.option, choice.parameters)
-        ):
-            raise Illegal(
-                f"That roll would never have been made. {commands.refused(state, asked, choice.option, why)}"
-            )
+        leads_to_the_roll = said.seq < (self._roll or 0)
+        if leads_to_the_roll and (why := legal.refusal(state, asked, choice.option, choice.parameters)):
+            refusal = commands.refused(state, asked, choice.option, why)
+            raise Illegal(f"That roll would never have been made. {refusal}")
         return choice
 
     def check_made(self) -> None:
@@ -157,8 +150,7 @@ class Amendment:
         except msgspec.ValidationError as error:
             raise Illegal(f"Those parameters cannot be read: {error}.") from None
         if given.target:
-            names = {one.id: one.sheet.name for one in state.fighters.values()}
-            given = replace(given, target=find(given.target, names))
+            given = replace(given, target=find(given.target, names_in(state)))
         # Whatever was not asked about stays as it was chosen, where it can.
         takes = legal.takes(state, asked, option, given.weapon or choice.parameters.weapon)
         kept = {name: getattr(choice.parameters, name) for name in takes if getattr(given, name) is None}
@@ -185,6 +177,3 @@ class Amendment:
         # A dropped modifier stays, at 0, so that a one-roll ruling is still spent.
         kept = [Modifier(one.rule, 0) if one.rule in self._change.drop else one for one in modifiers]
         return [*kept, Modifier("gm", self._change.add)] if self._change.add else kept
-
-
-_IN_LABELS = ("target", "location", "bypass", "retreat", "acrobatic", "posture")

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from passado_core.decide import decide
-from passado_core.dice import Throw
+from passado_core.dice import KeylessDice, Throw
 from passado_events import rulings
 from passado_events import types as ev
 from passado_projections.evolve import start
@@ -19,8 +19,7 @@ Purpose = tuple[str | None, str, int]  # who rolled, for what, and how many dice
 
 
 class OutOfDice(Exception):
-    def __init__(self, purpose: Purpose) -> None:
-        self.purpose = purpose
+    """The rules call for a roll that the log does not have."""
 
 
 class Said(NamedTuple):
@@ -34,14 +33,8 @@ class Thrown(Struct):
     answer: Said | None  # how a fighter with table dice gave it
 
 
-class KeylessDice:
-    """A branch is no log: it has no chain of keys and no seed to reveal."""
-
-    def anchor(self, chain: int) -> str:
-        return ""
-
-    def reveal(self) -> str:
-        return ""
+def purpose_of(asked: ev.QuestionAsked) -> Purpose:
+    return asked.fighter, asked.purpose or "", asked.dice or 0
 
 
 def is_substance(event: ev.Event) -> bool:
@@ -81,8 +74,7 @@ class Script(KeylessDice):
                 question = asked.question
                 if isinstance(given, ev.DiceEntered):
                     throw = Throw("entered", given.total, None, None, given.faces)
-                    purpose = (asked.fighter, asked.purpose or "", asked.dice or 0)
-                    self.dice[purpose].append(Thrown(state.second, throw, said))
+                    self.dice[purpose_of(asked)].append(Thrown(state.second, throw, said))
                 elif given.kind == "dice":
                     self._handed_over = said
             try:
@@ -93,8 +85,8 @@ class Script(KeylessDice):
     def throw(self, log: Log, count: int, secret: bool, fighter: str | None, purpose: str) -> Throw:
         roll = next(self._rolls, None)
         if roll is None:
-            raise OutOfDice((fighter, purpose, count))
-        throw = Throw(roll.source, roll.total, roll.n, roll.key, roll.faces)
+            raise OutOfDice
+        throw = Throw.of(roll)
         self.dice[fighter, purpose, count].append(Thrown(self.state.second, throw, self._handed_over))
         self._handed_over = None
         return throw

@@ -101,15 +101,15 @@ def _modes(attack: Attack, name: str, stock: str | None, draft: Draft) -> list[s
     design, modes = armory.WEAPONS.get(stock or ""), []
     for formula, type in attack.modes:
         if not type:
-            own = (
-                [s.type for s in design.strikes if _matches(formula, s, draft.fighter["st"])]
-                if design
-                else []
-            )
-            type = own[0] if own else design.strikes[0].type if design else "cr"
+            type = _likely_type(formula, design, draft.fighter["st"]) if design else "cr"
             draft.note(f"{name} has no damage type for {formula}, and is taken as {type}.")
         modes.append(f"{formula} {type}")
     return list(dict.fromkeys(modes))[:20]
+
+
+def _likely_type(formula: Formula, design: armory.Design, st: int) -> str:
+    matching = (strike for strike in design.strikes if _matches(formula, strike, st))
+    return next(matching, design.strikes[0]).type
 
 
 def _matches(formula: Formula, strike: armory.Strike, st: int) -> bool:
@@ -132,7 +132,7 @@ def _natural(
     level = draft.skills.get(skill, draft.fighter["dx"])
     # A kick's printed level already holds its penalty.
     printed = attack.level if attack.level is None else attack.level + 2 * (stock == "kick")
-    if printed not in (None, level) and printed is not None:
+    if printed is not None and printed != level:
         skill = draft.own_skill(name, printed)
     elif printed is None and not stock:
         draft.note(f"{name} has no skill level, and is used at {skill} {level}.")

@@ -2,7 +2,6 @@
 
 import re
 from fractions import Fraction
-from typing import Any
 
 from passado.encounters.gear import WEAPONS
 from passado.encounters.spelling import SKILLS, fold, quoted
@@ -11,6 +10,7 @@ from passado.sheets.draft import Draft, is_renamed, third_edition_skill
 from passado.sheets.statblocks import items
 from passado.sheets.statblocks.arms import MELEE_SKILLS, arm
 from passado.sheets.statblocks.layout import ATTRIBUTES, Block, Figure, Item, blocks
+from passado.sheets.statblocks.protection import Protection
 from passado_core import armory
 from passado_events.errors import BadEncounter
 from passado_events.text import listed
@@ -19,7 +19,6 @@ _FOURTH_EDITION_BASE = 3  # its Parry and Block are 3 + half the skill; 3e's are
 _FOURTH_EDITION_PARRY = {"Staff": 2, "Knife": -1}
 _TWO_THIRDS = {"Fencing", "Staff", "Main-Gauche"}  # 3e parries with these at 2/3 of the skill
 _SENTENCE = re.compile(r"(?i)\b(he|she|it|they|its|his|her|is|are|will|can|if|when|takes?)\b")
-_HIDE = re.compile(r"(?i)\b(natural|hide|skin|fur|scales|shell|carapace|tough)\b")
 
 
 def read_stat_blocks(text: str, file: str, stem: str) -> list[Draft]:
@@ -40,8 +39,7 @@ class _Reader:
         self.figures: dict[str, Figure] = {}
         self.attacks: list[items.Attack] = []
         self.armed_in = ""  # the passage that held the last attack
-        self.pieces: list[items.Piece] = []
-        self.shield: str | None = None
+        self.worn = Protection(self.draft, self.figures)
         self.left: dict[str, list[str]] = {"traits": [], "gear": [], "unread": []}
 
     def read(self) -> Draft:
@@ -56,14 +54,14 @@ class _Reader:
         self._movement()
         self._items()
         self._will()
-        self._protection()
+        self.worn.settle(self._whole("pd"), self._whole("dr"))
         arm(self.attacks, draft, lambda skill: self._worked_back("parry", skill))
         self._block()
         if printed := [label.title() for label in ("dodge", "parry", "block") if label in self.figures]:
             draft.note(
                 f"the printed {listed(printed)} will not hold: defenses are rebuilt from DX and skills."
             )
-        if "encumbrance" not in draft.fighter and (self.attacks or self.pieces or self.shield):
+        if "encumbrance" not in draft.fighter and (self.attacks or self.worn.pieces or self.worn.shield):
             draft.note("no encumbrance is given, so it is worked out from the gear that the armory knows.")
         draft.note_list("traits not played", self.left["traits"])
         draft.note_list("gear left out", self.left["gear"])
@@ -171,11 +169,11 @@ class _Reader:
         if WEAPONS.get(name):
             self._add(items.Attack(name, level=skill[1] if skill else None), item)
         elif (shield := items.shield(text)) is not None:
-            self.shield = shield or self.shield or ""
+            self.worn.shield = shield or self.worn.shield or ""
             if skill and skill[1] > 4 and not re.search("PD|DB", text):
                 self.draft.learn("Buckler" if shield == "buckler" else "Shield", skill[1])
         elif piece := items.armor(text):
-            self.pieces.append(piece)
+            self.worn.pieces.append(piece)
         else:
             return False
         return True
@@ -227,80 +225,19 @@ class _Reader:
         self.draft.learn(skill, level)
         return True
 
-    def _protection(self) -> None:
-        """A bare PD and DR are totals, and so may hold a shield, Toughness and listed armor."""
-        draft, pd, dr = self.draft, self._whole("pd"), self._whole("dr")
-        for label in ("block", "parry", "pd"):
-            if label in self.figures and (kind := items.shield(self.figures[label].aside)) is not None:
-                self.shield = self.shield or kind
-        if "dr" in self.figures and "/" in self.figures["dr"].value:
-            draft.note(f"of DR {self.figures['dr'].value}, only the first figure is used.")
-        aside = next((self.figures[label].aside for label in ("dr", "pd") if label in self.figures), "")
-        traits = [trait for text in draft.traits if (trait := read_trait(text))]
-        own = sum(level or 1 for name, level in traits if name in ("Toughness", "Damage Resistance"))
-        if dr and own:
-            dr = max(0, dr - own)
-            draft.note(f"the printed DR is taken to include the {own} from his traits.")
-        whole = items.armor(aside, None, dr) if dr else None
-        if (
-            whole
-            and not whole.material
-            and not self.pieces
-            and (_HIDE.search(aside) or (not aside and draft.fighter.get("instinctive")))
-        ):
-            draft.fighter["natural_dr"] = dr
-            draft.note(f"DR {dr} is taken as his own hide.")
-            self.pieces += [items.Piece("", (), None, pd, 0)] if pd else []
-        elif whole and not self.pieces:
-            self.pieces.append(self._without_shield(whole, pd))
-            if not whole.parts:
-                draft.note(f"DR {dr} is taken as armor worn on the whole body.")
-        elif whole:
-            self._check_total(whole)
-        elif pd and not self.pieces and self.shield is None:
-            self.pieces.append(self._without_shield(items.Piece("", (), None, None, 0), pd))
-        draft.fighter["armor"] = _armor(self.pieces, draft)
-
-    def _check_total(self, total: items.Piece) -> None:
-        main = next((piece for piece in self.pieces if "torso" in piece.parts or not piece.parts), None)
-        if main is None:
-            self.pieces.append(total._replace(parts=total.parts or ("torso",)))
-            self.draft.note(f"DR {total.dr} is taken as armor worn on the torso.")
-        elif _dr(main) != total.dr:
-            self.pieces[self.pieces.index(main)] = main._replace(dr=total.dr)
-            self.draft.note(
-                f"{main.name or 'his armor'} has the printed DR {total.dr} in place of {_dr(main)}."
-            )
-
-    def _without_shield(self, piece: items.Piece, pd: int | None) -> items.Piece:
-        has_shield = self.shield != "none" and (self.shield is not None or "block" in self.figures)
-        if pd is None or not has_shield:
-            return piece._replace(pd=pd)
-        usual = next((made.pd for made in armory.MATERIALS.values() if made.dr >= (piece.dr or 0)), pd)
-        worn = min(
-            pd, armory.MATERIALS[piece.material].pd if piece.material and piece.material != "none" else usual
-        )
-        worn = worn if piece.dr else 0
-        if not self.shield and (kind := items.shield_of(pd - worn)):
-            self.shield = kind
-            self.draft.note(f'PD {pd} is taken as {worn} for armor and {pd - worn} for the shield: "{kind}".')
-        elif pd != worn:
-            self.draft.note(f"PD {pd} is taken to include his shield; the armor's own is {worn}.")
-        return piece._replace(pd=worn)
-
     def _block(self) -> None:
         draft, worked = self.draft, self._worked_back("block")
         trained = {"Shield", "Buckler"} & draft.skills.keys()
-        if self.shield == "none" or (self.shield is None and not worked):
-            if trained and self.shield is None:
+        if self.worn.shield == "none" or (self.worn.shield is None and not worked):
+            if trained and self.worn.shield is None:
                 draft.note("has a shield skill, but no shield was found.")
             return
-        if not self.shield:
-            self.shield = "buckler" if trained == {"Buckler"} else "medium"
-            draft.note(f'his shield has no size, and is taken as "{self.shield}".')
-        draft.fighter["shield"] = self.shield
+        if not self.worn.shield:
+            self.worn.shield = "buckler" if trained == {"Buckler"} else "medium"
+            draft.note(f'his shield has no size, and is taken as "{self.worn.shield}".')
+        draft.fighter["shield"] = self.worn.shield
         if worked and not trained:
-            skill = "Buckler" if self.shield == "buckler" else "Shield"
+            skill = "Buckler" if self.worn.shield == "buckler" else "Shield"
             draft.learn(skill, worked[0])
             draft.note(f"has no {skill} skill listed: {worked[1]}.")
 
@@ -332,27 +269,3 @@ def _is_attack(attack: items.Attack, section: str) -> bool:
         return False
     typed = bool(attack.faults) or any(type for _, type in attack.modes)
     return typed or section == "attacks" or (not attack.remark and section in ("", "gear"))
-
-
-def _dr(piece: items.Piece) -> int | None:
-    made = armory.MATERIALS.get(piece.material or "")
-    return made.dr if made and piece.dr is None else piece.dr
-
-
-def _armor(pieces: list[items.Piece], draft: Draft) -> dict[str, Any] | str | None:
-    suit: dict[str, Any] = {}
-    parts: dict[str, Any] = {}
-    for piece in pieces:
-        made = armory.MATERIALS.get(piece.material or "")
-        table: dict[str, Any] = {"material": piece.material} if piece.material else {}
-        table |= {"name": piece.name} if piece.name and not piece.material else {}
-        for key, value in (("dr", piece.dr), ("pd", piece.pd)):
-            if value is not None and not (made and getattr(made, key) == value):
-                table[key] = value
-        if (suit and not piece.parts) or parts.keys() & set(piece.parts):
-            draft.note(f"{piece.name or 'more armor'} is left out: armor is not layered.")
-        elif piece.parts:
-            parts |= dict.fromkeys(piece.parts, piece.material if table.keys() == {"material"} else table)
-        else:
-            suit = table
-    return str(suit["material"]) if suit.keys() == {"material"} and not parts else suit | parts or None

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from passado.encounters.document import MOST_FIGHTERS
 from passado.encounters.spelling import plain
+from passado_core.encounter import MOST_FIGHTERS
 from passado_events.errors import BadEncounter
 
 ATTRIBUTES = ("st", "dx", "iq", "ht")
