@@ -246,5 +246,5 @@ def test_the_seed_is_revealed_only_when_a_sealed_fight_closes():
 
 def test_a_command_is_recorded_in_the_fights_own_second_and_without_a_time():
     note = ev.RulingMade(by="gm", ruling=rulings.Note(), reason="", at="2001-01-01T00:00:00Z", second=9)
-    recorded = duel().send(note).latest(ev.RulingMade)
-    assert (recorded.second, recorded.at) == (1, "")
+    recorded = duel().wait("brann", "orc").send(note).latest(ev.RulingMade)
+    assert (recorded.second, recorded.at) == (2, "")

@@ -268,3 +268,12 @@ def test_a_fumbled_parry_cuts_him_with_the_weapons_first_mode():
 
 def test_a_critical_dodge_of_a_hazard_only_avoids_it():
     assert duel().rule(rulings.Hazard(("orc",), 1)).dodge("orc", 3).asked == ["brann maneuver"]
+
+
+@pytest.mark.parametrize(
+    ("skill", "roll", "critical"), [(14, 5, False), (15, 5, True), (15, 6, False), (16, 6, True)]
+)
+def test_a_5_is_a_critical_hit_from_skill_15_and_a_6_from_16(skill, roll, critical):
+    fight = duel(brann(skills={"Broadsword": skill}), orc())
+    fight.attack("brann", roll, "critical 10, damage 1" if critical else "")
+    assert fight.latest(ev.AttackRolled).result == ("critical" if critical else "hit")

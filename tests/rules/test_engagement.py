@@ -312,3 +312,15 @@ def test_an_archer_is_one_whose_weapon_in_hand_is_ranged():
 def test_an_archer_who_has_lost_his_bow_must_pick_like_anyone():
     fight = duel(brann(weapons=["short bow"]), orc(), sealed=True).give("brann", "crippled-hand")
     assert fight.choose(None, "begin").asked == ["brann maneuver"]
+
+
+def test_one_in_no_bout_who_takes_up_a_bow_is_an_archer_and_has_his_2d_rolled():
+    fight = opened(13, 15, "", brann(weapons=["broadsword", "short bow"]), orc())
+    fight.choose("brann", "hold").choose("orc", "hold").choose("brann", "ready", weapon="short bow")
+    assert fight.wait("orc", then="gm opening 5").latest(ev.OpeningTimed).roll.total == 5
+
+
+def test_no_2d_are_rolled_for_an_archer_who_is_out():
+    archer = fighter("Pib", "Wardens", 9, weapons=["short bow"])
+    fight = melee(archer, brann(), orc(), rolls="pib tactics 8, brann tactics 10, orc tactics 10")
+    assert fight.give("pib", "fled", "gm exchange 9").all(ev.OpeningTimed) == []

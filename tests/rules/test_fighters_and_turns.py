@@ -206,3 +206,8 @@ def test_a_person_whose_fighter_is_out_does_not_keep_time_from_running_out_but_i
 def test_a_fight_stays_open_to_undo_while_any_choice_in_it_is_a_persons():
     fight = duel(brann(run_by="orders"), orc()).order("orc", automatic=("defense",))
     assert fight.choose("brann", "flee").asked == ["gm close"]
+
+
+def test_those_still_tied_after_eight_rolls_act_in_the_order_they_joined():
+    fight = duel(brann(speed=5), orc(), rolls="brann turn-order 3, orc turn-order 3," * 8)
+    assert fight.state.order == ("brann", "orc")

@@ -359,3 +359,13 @@ def test_a_stall_comes_to_nothing_if_a_third_attacker_arrives_in_that_second():
 def test_one_who_is_in_no_bout_cannot_stall():
     fight = paced(first=9).join(fighter("Imp", "Raiders", 1)).wait("brann", "orc")
     assert "in no exchange" in fight.refusal("imp", "stall")
+
+
+def test_the_fatigue_of_a_press_does_not_make_the_dead_collapse():
+    fight = lull_due().rule(rulings.Tire("orc", 8)).choose("brann", "press")
+    assert fight.choose("orc", "press", "gm exchange 6").give("orc", "dead").conditions("orc") == {"dead"}
+
+
+def test_the_winner_of_a_long_lull_names_his_edge_only_as_fighting_resumes():
+    fight = in_lull(9, 10, 2).choose("brann", "concentrate").choose("orc", "concentrate")
+    assert (fight.state.second, fight.asked) == (4, ["brann maneuver"])

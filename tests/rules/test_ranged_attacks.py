@@ -194,3 +194,9 @@ def test_a_natural_missile_is_never_used_up():
     quills = {"name": "quills", "skill": "DX", "modes": ["1d imp"], "ranged": flight}
     fight = archer({**quills, "class": "unarmed"}).attack("pib", 18, weapon="quills")
     assert fight.all(ev.WeaponChanged, "pib") == []
+
+
+def test_acc_is_nothing_to_one_whose_skill_is_below_0():
+    pib = fighter("Pib", "Wardens", 9, dx=5, weapons=["short bow"])
+    fight = aimed(duel(pib, brann(), orc(size=9), critical_tables=False).choose("pib", "hold"), 1)
+    assert fight.attack("pib", 18, range=1).to_hit == (-1, {"size": 9})

@@ -1,9 +1,10 @@
 import pytest
 
+from passado_core.encounter import entering
 from passado_events import rulings as r
 from passado_events import types as ev
 from passado_events.errors import Illegal
-from support.table import brann, duel, fighter, logs, melee, orc
+from support.table import brann, duel, encounter, fighter, logs, melee, orc
 
 
 @logs("gm")
@@ -260,3 +261,40 @@ def test_a_posture_replaces_the_other_and_is_not_lost_to_itself():
     fight = duel().give("orc", "lying").give("orc", "kneeling").give("orc", "kneeling")
     lost = [one.condition for one in fight.all(ev.ConditionLost)]
     assert (fight.conditions("orc"), lost) == ({"kneeling"}, ["lying"])
+
+
+def test_of_two_who_arrive_together_the_second_rolls_tactics_though_the_first_routs():
+    fight = melee(brann(), orc(), rolls="brann tactics 10, orc tactics 10, gm exchange 9")
+    pair = encounter(fighter("Imp", "Raiders", 2), fighter("Elf", "Wardens", 1)).fighters
+    fight.rule(r.Join(2)).send(*entering(pair), rolls="imp tactics 18, imp nerve 2, elf tactics 12")
+    assert (fight.conditions("imp"), fight.conditions("elf")) == ({"fled"}, {"surveying"})
+
+
+@pytest.mark.parametrize(
+    ("felled", "roused"),
+    [
+        (r.SetCondition("orc", "unconscious"), r.SetCondition("orc", "unconscious", present=False)),
+        (r.Tire("orc", 9), r.Tire("orc", -9)),
+    ],
+)
+def test_one_who_fell_out_of_his_first_exchange_comes_back_without_its_modifiers(felled, roused):
+    fight = melee(brann(), orc(), rolls="brann tactics 10, orc tactics 9, gm exchange 9")
+    fight.join(fighter("Imp", "Raiders", 1, instinctive=True))
+    assert fight.rule(felled).rule(roused).conditions("orc") == set()
+
+
+def test_one_who_is_roused_before_his_first_exchange_or_with_pacing_off_keeps_its_modifiers():
+    def roused(fight, who):
+        return fight.give(who, "unconscious").give(who, "unconscious", present=False).conditions(who)
+
+    fight = melee(brann(), orc(), rolls="brann tactics 10, orc tactics 10, gm exchange 9")
+    assert roused(fight.join(fighter("Imp", "Raiders", 1), "imp tactics 4"), "imp") == {"tactics-critical"}
+    fight = melee(brann(), orc(), pacing=False, rolls="brann tactics 10, orc tactics 9, gm opening 9")
+    assert roused(fight.join(fighter("Imp", "Raiders", 1, instinctive=True)), "orc") == {"high-ground"}
+
+
+def test_lifting_another_condition_leaves_his_opening_modifiers():
+    fight = melee(brann(), orc(), rolls="brann tactics 10, orc tactics 9, gm exchange 9").give(
+        "orc", "one-eye"
+    )
+    assert fight.give("orc", "one-eye", present=False).conditions("orc") == {"high-ground"}

@@ -248,3 +248,8 @@ def test_a_weapon_that_has_been_thrown_cannot_then_be_fumbled(row):
     fight = duel(brann(st=12, weapons=["throwing axe"], skills={"Axe Throwing": 18}), orc())
     fight.choose("brann", "hold").attack("brann", 18, f"critical-miss {row}")
     assert (fight["brann"].grips["throwing axe"], fight["brann"].readies["throwing axe"]) == ("thrown", 0)
+
+
+def test_a_part_of_the_body_never_fills_the_second_hand():
+    spur = {"name": "spur", "skill": "Main-Gauche", "class": "unarmed", "modes": ["1d cut"]}
+    assert duel(brann(weapons=["rapier", spur]), orc())["brann"].off is None

@@ -172,6 +172,7 @@ def test_the_table_is_told_of_a_stray_blow_and_a_retreat_but_only_from_behind_th
         return strays, [told.retreat for told in fight.all(ev.DefenseAnnounced)]
 
     assert (played(screened()), played(duel())) == (([True], [True]), ([], []))
+    assert duel().all(ev.FighterAppeared) == []
 
 
 def test_a_modifier_on_other_rolls_goes_on_checks_acrobatics_and_tactics_and_one_on_attacks_on_a_feint():

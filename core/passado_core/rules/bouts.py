@@ -59,7 +59,7 @@ def engage(table: Table, fighter: Fighter, foe: Fighter) -> None:
 def leave(table: Table, fighter: Fighter) -> None:
     bout = table.state.bouts[fighter.bout or 0]
     if bout.period == "exchange" and not fighter.out:
-        _end_opening(table, fighter)
+        end_opening(table, fighter)
     table.emit(ev.BoutLeft(fighter=fighter.id, bout=bout.number))
     if len({member.side for member in members(table.state, bout)}) > 1:
         _close_ranks(table, bout)
@@ -79,10 +79,10 @@ def end_exchange(table: Table, bout: Bout) -> None:
     for name in pressed:
         injury.tire(table, state.fighters[name], 1, "press")
     for member in members(state, bout):
-        _end_opening(table, member)
+        end_opening(table, member)
 
 
-def _end_opening(table: Table, fighter: Fighter) -> None:
+def end_opening(table: Table, fighter: Fighter) -> None:
     """His exchange is over. Without pacing there are none, and only the 2d seconds end his modifiers."""
     if fighter.conditions and table.state.options.pacing:
         fighters.lose(table, fighter, *OPENING_MODIFIERS)

@@ -3,11 +3,11 @@
 from typing import cast, get_args
 
 from passado_core import armory
-from passado_core.rules import fighters, injury, locations, rolls, skills, turns, weapons
+from passado_core.rules import bouts, fighters, injury, locations, rolls, skills, turns, weapons
 from passado_core.table import Table
 from passado_events import rulings
 from passado_events import types as ev
-from passado_events.conditions import OUT, Crippled
+from passado_events.conditions import OUT, Condition, Crippled
 from passado_events.errors import Illegal
 from passado_events.rolls import Modifier
 from passado_events.text import listed, near_miss
@@ -122,7 +122,7 @@ def apply(table: Table, ruling: rulings.Ruling) -> None:
                 ev.FatigueRegained(fighter=name, fatigue=min(-fatigue, fighter.sheet.st - fighter.fatigue))
             )
             if fighter.fatigue > 1:
-                fighters.lose(table, fighter, "collapsed")
+                _lift(table, fighter, "collapsed")
         case rulings.SetCondition(fighter=name):
             _set_condition(table, everyone[name], ruling)
         case rulings.Hazard(fighters=names, location=location):
@@ -141,10 +141,18 @@ def apply(table: Table, ruling: rulings.Ruling) -> None:
             turns.end_fight(table, winner, "ruling")
 
 
+def _lift(table: Table, fighter: Fighter, condition: Condition) -> None:
+    """One who fell out of a bout has had his first exchange, and comes back without its modifiers."""
+    fell_out = fighter.out and fighter.has_engaged
+    fighters.lose(table, fighter, condition)
+    if fell_out and not fighter.out:
+        bouts.end_opening(table, fighter)
+
+
 def _set_condition(table: Table, fighter: Fighter, ruling: rulings.SetCondition) -> None:
     condition, count = ruling.condition, ruling.turns
     if not ruling.present:
-        fighters.lose(table, fighter, condition)
+        _lift(table, fighter, condition)
     elif condition in ("stunned", "surprised", "frozen"):
         fighters.stun(table, fighter, condition, turns=count)
     elif condition == "lying":
