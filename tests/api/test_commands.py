@@ -160,6 +160,12 @@ def test_a_reader_who_leaves_early_is_taken_for_neither_a_pass_nor_a_failed_chec
     assert (ran.returncode, ran.stderr) == (141, b"")
 
 
+def test_a_command_runs_with_standard_output_closed(duel):
+    closing = ["sh", "-c", '"$@" >&-', "sh"]
+    ran = subprocess.run([*closing, sys.executable, "-m", "passado", "replay", duel[0]], capture_output=True)
+    assert (ran.returncode, ran.stderr) == (0, b"")
+
+
 def test_export_and_report_print_one_object_when_asked_for_json(cli, duel, tmp_path):
     path, page = duel[0], tmp_path / "duel.html"
     records = [json.loads(line) for line in path.read_bytes().splitlines()]

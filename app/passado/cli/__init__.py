@@ -64,6 +64,8 @@ def _passado(
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exits 0 when done, 1 when a check failed, 2 on bad input."""
     arguments = sys.argv[1:] if arguments is None else arguments
+    if sys.stdout is None:  # it was closed before we started
+        sys.stdout = open(os.devnull, "w")  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
