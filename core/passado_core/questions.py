@@ -102,7 +102,7 @@ def _needs(state: State, question: ev.QuestionAsked, option: str, plan: ev.Param
         target = defense.to_defend(state, blow, option, plan).target - blow.to_beat
     else:
         return None
-    return max(total for total in range(3, 19) if rolls.succeeds(total, target))
+    return rolls.highest_success(target)
 
 
 def parameters_of(

@@ -34,6 +34,7 @@ WHO_MAY = {
     "GET ~/story": READERS,
     "GET ~/cards": READERS,
     "GET ~/explain/{seq}": READERS,
+    "GET ~/explain/{seq}/html": READERS,
     "GET ~/rolls": READERS,
     "POST ~/whatif": READERS,
     "GET ~/verify": READERS,
@@ -138,7 +139,9 @@ def test_nothing_that_a_player_gets_holds_a_secret_until_the_reveal(server, ford
             assert {one["hp"] for one in state["fighters"] if one["side"] == "Raiders"} == {None}
             assert {bout["ends"] for bout in state["bouts"]} <= {None}
         assert {bout["ends"] for item in items for bout in item["bouts"]} == {None}
-        assert len(ford.get("/cards", who)["fighters"]) == 4
+        cards = ford.get("/cards", who)
+        assert len(cards["fighters"]) == 4
+        assert list(cards["sheets"]) == ["brann", "ysolde-d-ete", "brother-odo", "pib"]
         assert ford.get("/verify", who)["hidden"] == hidden
         assert not {roll["seq"] for roll in ford.get("/rolls", who)["rolls"]} & set(hidden)
         assert "hidden" in ford.post("/whatif", who, seq=length).json()["detail"]
@@ -148,7 +151,7 @@ def test_nothing_that_a_player_gets_holds_a_secret_until_the_reveal(server, ford
             "/story",
             "/rolls",
             "/rolls?format=csv",
-            *(f"/explain/{seq}" for seq in hidden[::9]),
+            *(f"/explain/{seq}{form}" for seq in hidden[::9] for form in ("", "/html")),
         ]
         told = [ford.call("GET", route, who) for route in routes]
         assert {reply.status_code for reply in told} == {200}

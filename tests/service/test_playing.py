@@ -132,6 +132,15 @@ def test_a_preview_gives_the_roll_that_the_answer_then_needs(server):
     assert table.bodies("attack_rolled")[0]["roll"]["target"] == leg["option"]["needs"]
 
 
+def test_a_preview_lists_the_modes_of_the_weapon_that_it_names(server):
+    table = server.open(DUEL, seed="1")
+    question = table.play(lambda asked: (asked["fighter"], asked["kind"]) == ("brann", "maneuver"))
+    for weapon, modes in (("thrusting broadsword", [1, 2]), ("punch", [1])):
+        tried = table.do("/previews", question=question["id"], option="attack", parameters={"weapon": weapon})
+        listed = {one["name"]: one for one in tried["option"]["parameters"]}
+        assert (listed["weapon"]["default"], listed["mode"]["values"]) == (weapon, modes)
+
+
 @pytest.mark.parametrize(
     ("body", "status", "words"),
     [

@@ -15,12 +15,14 @@ from passado_replay import ledger
 from passado_replay import report as reports
 from passado_replay.explain import Explanation, explain
 from passado_replay.log import Log
+from passado_replay.report.rendering import explanation_html
 from passado_replay.verdict import Verdict
 from passado_replay.whatif import Change, WhatIf, whatif
 
 LOG_FILE = {"text/plain": TEXT, "application/x-ndjson": TEXT}
 REPORTS = ["text/html", "text/markdown"]
 
+Seq = Annotated[int, PathParameter(ge=1, le=MAX_INTEGER)]
 HeldReceipt = Annotated[str | None, QueryParameter(description="A receipt to hold the log to.")]
 ReportFormat = Annotated[Literal["html", "markdown"], QueryParameter()]
 
@@ -36,9 +38,16 @@ class Supposition(Struct, forbid_unknown_fields=True):
 
 
 @route("GET", f"{FIGHT}/explain/{{seq:int}}", READERS)
-def explain_event(request: Call, seq: Annotated[int, PathParameter(ge=1, le=MAX_INTEGER)]) -> Explanation:
+def explain_event(request: Call, seq: Seq) -> Explanation:
     """The whole blow around a record: each modifier and its cause, the dice, and the damage."""
     return explain(request.seen(), seq)
+
+
+@route("GET", f"{FIGHT}/explain/{{seq:int}}/html", READERS, gives=["text/html"])
+def explain_as_html(request: Call, seq: Seq) -> Response[str]:
+    """The same explanation as a fragment of HTML, as in the report. A cause links to `#e<seq>`."""
+    fragment = str(explanation_html(explain(request.seen(), seq)))
+    return Response(fragment, media_type="text/html", headers={"Content-Security-Policy": "sandbox"})
 
 
 @route("POST", f"{FIGHT}/whatif", READERS)

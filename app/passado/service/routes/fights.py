@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from passado import fights
 from passado.encounters import parse_encounter
+from passado.journal import receipt_at
 from passado.service import deadlines, tokens
 from passado.service.access import OPERATOR, Call
 from passado.service.problems import Refusal, forbidden, over_limit
@@ -18,8 +19,7 @@ from passado.service.routing import FIGHT, TEXT, route
 from passado.service.tokens import BOOK, Book, Tokens
 from passado_core import commands
 from passado_events.errors import Conflict, Illegal, ReusedCommand
-from passado_events.records import Receipt
-from passado_events.stores import Command, FightSummary, Store
+from passado_events.stores import Command, FightSummary
 from passado_events.text import listed
 from passado_projections.state import State
 
@@ -141,10 +141,6 @@ def replaceable(state: State, by: str) -> list[str]:
     if by == "operator" or (by == "gm" and state.opened.rulings):
         return holders(state)
     return ["gm", "spectator"] if by == "gm" else [] if by == "spectator" else [by]
-
-
-def receipt_at(store: Store, fight: str, seq: int) -> Receipt:
-    return Receipt.of(fight, store.read(fight, after=seq - 1, limit=1)[0])
 
 
 def shown(grant: tokens.Grant, request: Call) -> Tokens:

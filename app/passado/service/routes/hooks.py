@@ -7,10 +7,11 @@ import httpx
 from litestar.params import JSONBody, PathParameter
 from msgspec import Meta, Struct
 
+from passado.journal import receipt_at
 from passado.service import tokens, webhooks
 from passado.service.access import OPERATOR, Call
 from passado.service.problems import Refusal, over_limit
-from passado.service.routes.fights import holders, receipt_at
+from passado.service.routes.fights import holders
 from passado.service.routes.play import Done
 from passado.service.routing import FIGHT, route
 from passado.service.webhooks import HOOKS, MOST_HOOKS, Hook, HookFormat

@@ -22,7 +22,7 @@ from passado.service.routes.fights import shown
 from passado.service.routing import FIGHT, route
 from passado.sheets import import_fighters
 from passado_core import commands, orders
-from passado_core.questions import Option, Question, offer
+from passado_core.questions import Option, Question, offer, parameters_of
 from passado_events import types as ev
 from passado_events.errors import Illegal, ReusedCommand, StaleQuestion
 from passado_events.rulings import Ruling
@@ -61,7 +61,7 @@ class Trial(Struct, forbid_unknown_fields=True):
 
 
 class Preview(Struct):
-    option: Option
+    option: Option  # its parameters go with this answer: another weapon has other modes
     parameters: ev.Parameters  # as they would be logged, with the defaults filled in
 
 
@@ -146,7 +146,8 @@ def preview(request: Call, data: JSONBody[Trial]) -> Preview:
         plan = orders.complete(state, asked, data.option, read_parameters(state, data.parameters))
         if isinstance(plan, str):
             raise commands.refused(state, asked, data.option, plan)
-        return Preview(offer(state, asked, data.option, plan), plan)
+        choices = parameters_of(state, asked, data.option, plan)
+        return Preview(offer(state, asked, data.option, plan, choices), plan)
 
 
 def _check_known(state: State, request: Call, question: str) -> None:

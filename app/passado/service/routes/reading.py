@@ -22,7 +22,7 @@ from passado_core.cards import Card, card
 from passado_core.encounter import Entrant
 from passado_events import types as ev
 from passado_events.records import MAX_INTEGER
-from passado_events.sheet import Options
+from passado_events.sheet import Options, Sheet
 from passado_projections.board import Board
 from passado_projections.state import State
 from passado_projections.story import Story
@@ -55,6 +55,7 @@ class FightState(Board, kw_only=True):
 
 class Cards(Struct):
     fighters: list[Card]
+    sheets: dict[str, Sheet]  # by fighter id, as the log holds them
 
 
 @route("GET", FIGHT, READERS)
@@ -117,7 +118,8 @@ def cards(request: Call) -> Cards:
         for one in log.events
         if isinstance(one, ev.FighterJoined) and one.fighter in present
     }
-    return Cards([card(entrant, opened.options) for entrant in joined.values()])
+    sheets = {name: entrant.sheet for name, entrant in joined.items()}
+    return Cards([card(entrant, opened.options) for entrant in joined.values()], sheets)
 
 
 @route("GET", f"{FIGHT}/log", READERS, gives=["application/x-ndjson"])
