@@ -1,9 +1,8 @@
 // The field: fighters, grouped by bout, with each bout's clock.
 
-import { button, byId, el, signed, sync } from "./dom.js";
-import { sidesIn, words } from "./frame.js";
+import { button, byId, el, listed, signed, sync } from "./dom.js";
+import { colorOf, words } from "./frame.js";
 
-const COLORS = 6; // theme.css has this many for sides
 const MOST_PIPS = 12;
 
 export const modifierText = ({ modifier }) =>
@@ -12,13 +11,14 @@ export const modifierText = ({ modifier }) =>
 /** All that is drawn of a fighter, so that an equal row need not be drawn again. */
 export function rowOf(state, fighter) {
   const { id, name, side, hp, full_hp, fatigue, full_fatigue, injury, out } = fighter;
-  const conditions = fighter.conditions.filter((one) => !out || words.lasting.includes(one));
+  const lasting = fighter.conditions.filter((one) => !out || words.lasting.includes(one));
+  const conditions = lasting.includes("dead") ? ["dead"] : lasting;
   const gear = out ? [] : fighter.unready.map((weapon) => `${weapon} unready`);
   const ruled = state.modifiers.filter((one) => one.modifier.fighter === id).map(modifierText);
   const asked = state.waiting.find((one) => one.fighter === id);
   return {
     id, name, side, hp, full_hp, fatigue, full_fatigue, injury, out,
-    color: sidesIn(state).indexOf(side) % COLORS,
+    color: colorOf(state, side),
     troubles: [...conditions.map((one) => words.conditions[one] ?? one), ...gear, ...ruled],
     flag: asked ? { defense: "defends", dice: "rolls" }[asked.kind] ?? "to act" : state.turn === id ? "turn" : "",
     asked: Boolean(asked),
@@ -37,21 +37,22 @@ function gauge(kind, label, left, full) {
 }
 
 export function fighterRow(row, choose) {
-  const name =
-    choose && row.steered
-      ? button(row.name, () => choose(row.id), { class: "name", "data-focus": `fighter:${row.id}`, "aria-haspopup": "dialog" })
-      : el("span.name", {}, row.name);
+  const spelled = el("span", { title: row.name }, row.name);
+  const opens = { class: "name", "data-focus": `fighter:${row.id}`, "aria-haspopup": "dialog" };
+  const name = choose && row.steered ? button(spelled, () => choose(row.id), opens) : el("span.name", {}, spelled);
+  const who = el("div.who", {}, name, row.flag && el("span.flag", {}, row.flag));
+  const fate = [listed(row.troubles), row.hp !== null && ` · HP ${row.hp}/${row.full_hp}`];
   const gauges =
     row.hp === null
       ? el("span.gauge", {}, row.injury ? `Lost ${row.injury} HP` : "No wounds seen")
       : [gauge("hp", "HP", row.hp, row.full_hp), gauge("fatigue", "Fatigue", row.fatigue, row.full_fatigue)];
   const chips = [...row.troubles.map((text) => el("span.chip", {}, text)), row.unasked && el("span.chip.plain", {}, "by orders")];
   return el(
-    `div.fighter.side-${row.color}.${row.out ? "out" : ""}.${row.asked ? "awaited" : ""}`,
+    `div.fighter.${row.color}.${row.out ? "out" : ""}.${row.asked ? "awaited" : ""}`,
     { "data-fighter": row.id },
-    el("div.who", {}, name, row.flag && el("span.flag", {}, row.flag)),
-    el("div.gauges", {}, gauges),
-    chips.some(Boolean) && el("div.chips", {}, chips),
+    who,
+    row.out ? el("p.small", {}, fate) : el("div.gauges", {}, gauges),
+    !row.out && chips.some(Boolean) && el("div.chips", {}, chips),
   );
 }
 
@@ -80,13 +81,13 @@ function groupsOf(state) {
 function drawGroup({ title, clock, rows }, choose) {
   const pip = (_, place) => el(place < clock.at ? "i.past" : "i");
   const pips = clock.length <= MOST_PIPS && el("span.pips", { "aria-hidden": "true" }, Array.from({ length: clock.length }, pip));
-  const sides = [...new Set(rows.toSorted((a, b) => a.color - b.color).map((row) => row.side))];
+  const sides = [...new Set([...rows].sort((a, b) => a.color.localeCompare(b.color)).map((row) => row.side))];
   const column = (side) => {
     const members = rows.filter((row) => row.side === side);
-    return el(`div.side.side-${members[0].color}`, {}, el("h4", {}, side), members.map((row) => fighterRow(row, choose)));
+    return el(`div.side.${members[0].color}`, {}, el("h4", {}, side), members.map((row) => fighterRow(row, choose)));
   };
   return el(
-    `section.card.bout.${clock.period ?? ""}`,
+    `section.card.bout.${clock.period ?? ""}.${rows.every((row) => row.out) ? "fallen" : ""}`,
     {},
     el("header", {}, el("h3", {}, title), el("span.clock", {}, clock.text, pips)),
     el("div.sides", {}, sides.map(column)),
@@ -94,5 +95,10 @@ function drawGroup({ title, clock, rows }, choose) {
 }
 
 /** `choose` is given the id of a fighter whose name was pressed. */
-export const showBoard = (choose) => ({ state }) =>
-  sync(byId("board"), groupsOf(state), (group) => drawGroup(group, choose));
+export const showBoard = (choose) => ({ state }) => {
+  const board = byId("board");
+  sync(board, groupsOf(state), (group) => drawGroup(group, choose));
+  // Where the board scrolls by itself, it keeps up with the turn, unless someone is reading it.
+  const scrolls = getComputedStyle(board).overflowY === "auto" && !board.matches(":hover, :focus-within");
+  if (scrolls) board.querySelector(".awaited")?.closest(".bout").scrollIntoView({ block: "nearest" });
+};

@@ -5,6 +5,9 @@ export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1
 export const signed = (number) => (number > 0 ? `+${number}` : `${number}`);
 export const listed = (items) => new Intl.ListFormat("en").format(items);
 
+/** The class that gives a side its color. theme.css has six. */
+export const sideClass = (place) => `side-${Math.max(place, 0) % 6}`;
+
 // Control characters, and the marks that would reverse the words after a name.
 const UNPRINTABLE = /[\u0000-\u001f\u007f-\u009f\u2028-\u202e\u2066-\u2069]/g;
 export const printable = (text) => String(text).replace(UNPRINTABLE, "\ufffd");

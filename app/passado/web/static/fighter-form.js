@@ -33,7 +33,7 @@ export function bindFighter(part, fighter, changed = () => {}) {
   for (const control of part.querySelectorAll("[name]")) {
     const value = given[control.name];
     if (control.options && isTable(value)) {
-      control.add(option(AS_GIVEN, "As in the file"));
+      control.add(option(AS_GIVEN, "His own, as given"));
       control.value = AS_GIVEN;
     } else if (control.name === "skills" && isTable(value)) {
       setValue(control, Object.entries(value).map((skill) => skill.join(" ")));

@@ -1,11 +1,12 @@
 // What surrounds every page of a fight: its title, the moment, the receipt and the tools on offer.
 
-import { byId, listed, setText } from "./dom.js";
+import { byId, listed, setText, sideClass } from "./dom.js";
 import { copyFrom } from "./keeping.js";
 
 export const words = JSON.parse(document.body.dataset.words);
 export const fighterIn = (state, id) => state.fighters.find((one) => one.id === id);
 export const sidesIn = (state) => [...new Set(state.fighters.map((one) => one.side))];
+export const colorOf = (state, side) => sideClass(sidesIn(state).indexOf(side));
 export const outcome = (state) => (state.winner === null ? "No winner" : `Victory to ${state.winner}`);
 
 export function waitingFor(state) {

@@ -1,7 +1,7 @@
 // Where `passado serve` leads: a new fight, or a stored one.
 
 import { fightApi, operator } from "./api.js";
-import { button, byId, el, fill } from "./dom.js";
+import { button, byId, el, fill, sideClass } from "./dom.js";
 import { addTo, blankFighter, emptyDraft, shelf } from "./draft.js";
 import { asOperator, withKey } from "./entry.js";
 import { onOpen, openDialog, reporting } from "./forms.js";
@@ -26,7 +26,7 @@ async function exampleTile({ name, title, toml }) {
   const named = (one) => (one.count > 1 ? `${one.name} ×${one.count}` : one.name);
   const sides = [...new Set(fighter.map((one) => one.side))];
   const line = (side) => fighter.filter((one) => one.side === side).map(named).join(", ");
-  const cast = sides.map((side, place) => [place > 0 && el("i", {}, " against "), el(`span.side-${place}`, {}, line(side))]);
+  const cast = sides.map((side, place) => [place > 0 && el("i", {}, " against "), el(`span.${sideClass(place)}`, {}, line(side))]);
   return el("li", {}, button([el("b", {}, title || name), " ", el("span", {}, cast)], reporting(() => startFrom(toml))));
 }
 

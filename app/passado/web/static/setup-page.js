@@ -1,7 +1,7 @@
 // Editing the encounter. The server reads it after each change, and says what the fighters come to.
 
 import { operator } from "./api.js";
-import { byId, el, fill, option, setText, sync } from "./dom.js";
+import { byId, el, fill, option, setText, sideClass, sync } from "./dom.js";
 import { addTo, blankFighter, emptyDraft, shelf } from "./draft.js";
 import { asOperator, withKey } from "./entry.js";
 import { bind, bindFighter } from "./fighter-form.js";
@@ -74,7 +74,7 @@ function showSides() {
 function showSummaries() {
   for (const [fighter, box] of boxes) {
     const about = [fighter.side, `run by ${RUN_BY[fighter.run_by] ?? "the GM"}`, fighter.dice === "table" && "real dice"];
-    box.className = `card entrant side-${Math.max(sides().indexOf(fighter.side), 0) % 6}`;
+    box.className = `card entrant ${sideClass(sides().indexOf(fighter.side))}`;
     fill(
       box.querySelector("summary"),
       el("span.who", {}, el("b", {}, fighter.name ?? "Nameless", fighter.count > 1 && ` ×${fighter.count}`), " ", el("small", {}, about.filter(Boolean).join(" · "))),

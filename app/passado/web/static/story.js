@@ -2,7 +2,8 @@
 
 import { button, byId, el, sync } from "./dom.js";
 import { openDialog, reporting } from "./forms.js";
-import { api } from "./live.js";
+import { colorOf } from "./frame.js";
+import { api, view } from "./live.js";
 import { fromServer } from "./markup.js";
 
 const NEAR_THE_END_PX = 60;
@@ -21,11 +22,21 @@ function linesOf(story) {
   });
 }
 
+/** The text in pieces, with each fighter's name in his side's color. */
+function colored(text, { state } = view) {
+  const named = state.fighters.filter((one) => text.includes(one.name)).sort((a, b) => b.name.length - a.name.length);
+  if (!named.length) return text;
+  const names = named.map((one) => one.name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  return text.split(new RegExp(`(?<![\\p{L}\\d])(${names})(?![\\p{L}\\d])`, "u")).map((piece, place) =>
+    place % 2 ? el(`b.${colorOf(state, named.find((one) => one.name === piece).side)}`, {}, piece) : piece,
+  );
+}
+
 /** The line whose explanation was last opened. */
 export let explained = null;
 
 async function explain(seq) {
-  const html = await api.get(`/explain/${seq}`, { format: "html" });
+  const html = await api.get(`/explain/${seq}/html`);
   const working = byId("working");
   working.innerHTML = fromServer(html);
   explained = { seq, text: working.querySelector(".asked > p")?.textContent ?? `#${seq}` };
@@ -35,7 +46,7 @@ async function explain(seq) {
 }
 
 function drawLine(line) {
-  const text = [line.undone && el("em", {}, "Undone: "), el("span", {}, line.text)];
+  const text = [line.undone && el("em", {}, "Undone: "), el("span", {}, line.heading ? line.text : colored(line.text))];
   const open = reporting(() => explain(line.seq));
   return el(
     `div.told.${line.heading ? "period" : ""}.${line.undone ? "undone" : ""}.${line.begins ? "begins" : ""}`,
@@ -51,18 +62,33 @@ function makeTheStop(line) {
   if (line) line.tabIndex = 0;
 }
 
+// The story follows its end until someone scrolls back.
+let following = true;
+let size = "";
+const sizeOf = (box) => `${box.clientWidth} ${box.clientHeight} ${box.scrollHeight}`;
+
+function keepUp() {
+  const box = byId("story");
+  if (following) box.scrollTop = box.scrollHeight;
+  size = sizeOf(box);
+}
+
+if (byId("story")) new ResizeObserver(keepUp).observe(byId("story"));
+byId("story")?.addEventListener("scroll", ({ target: box }) => {
+  if (size === sizeOf(box)) following = box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_THE_END_PX;
+});
+
 export function showStory({ story }) {
   const box = byId("story");
-  const following = box.scrollHeight - box.scrollTop - box.clientHeight < NEAR_THE_END_PX;
   sync(box, linesOf(story), drawLine);
-  if (following) box.scrollTop = box.scrollHeight;
+  keepUp();
   const reading = document.activeElement.closest("#story button");
   makeTheStop(reading ?? box.lastElementChild?.querySelector("button"));
 }
 
 export const showLatest = (count) => ({ story }) => {
   const lines = linesOf(story).filter((line) => !line.undone && !line.heading);
-  sync(byId("latest"), lines.slice(-count), (line) => el("p", {}, line.text));
+  sync(byId("latest"), lines.slice(-count), (line) => el("p", {}, colored(line.text)));
 };
 
 byId("story")?.addEventListener("keydown", (event) => {
