@@ -1,15 +1,15 @@
 """The attack roll and the feint."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
-from passado_core.rules import bouts, fighters, locations, ranged, rolls, weapons
+from passado_core.rules import bouts, fighters, locations, ranged, rolls, skills, weapons
 from passado_core.rules.locations import Aimed
 from passado_core.rules.rolls import Attempt
 from passado_core.table import Table
 from passado_events import types as ev
 from passado_events.rolls import Modifier, Rule
-from passado_events.sheet import Mode, Weapon
+from passado_events.sheet import Weapon, blow_style
 from passado_projections.state import Fighter, State, Turn
 
 
@@ -41,11 +41,12 @@ STYLES = {
 }
 
 
-def has_step(maneuver: str) -> bool:
-    """Whether a kneeling fighter stands as part of it."""
-    return maneuver in ("ready", "ready-shield", "concentrate", "survey") or (
+def rises_with(fighter: Fighter, maneuver: str) -> bool:
+    """Whether he would get off his knees as the step of this maneuver."""
+    has_step = maneuver in ("ready", "ready-shield", "concentrate", "survey") or (
         maneuver in STYLES and not maneuver.startswith("all-out")
     )
+    return has_step and fighters.can_take(fighter, "standing")
 
 
 def _weapon_skill(attacker: Fighter, weapon: Weapon) -> int:
@@ -60,9 +61,7 @@ def _own_modifiers(attacker: Fighter, maneuver: str, weapon: Weapon) -> Iterator
     if conditions:
         if "lying" in conditions:
             yield Modifier("posture", -4)
-        elif "kneeling" in conditions and not (
-            has_step(maneuver) and fighters.can_take(attacker, "standing")
-        ):
+        elif "kneeling" in conditions and not rises_with(attacker, maneuver):
             yield Modifier("posture", -2)
         yield from fighters.combat_modifiers(attacker)
         if "surveying" in conditions:  # to strike is to rush in
@@ -109,7 +108,7 @@ def to_resist_feint(state: State, foe: Fighter) -> Attempt:
     arms = weapons.held(foe) or [weapon for weapon in foe.sheet.weapons if weapons.is_natural(weapon)]
     names = ["DX", *(weapon.skill for weapon in arms if not weapon.ranged)]
     if shield := weapons.shield_in_use(foe):
-        names.append("Buckler" if shield.kind == "buckler" else "Shield")
+        names.append(skills.for_shield(shield.kind))
     best = max(names, key=lambda name: fighters.skill(foe, name))
     return rolls.attempt(state, foe, "other", best, fighters.skill(foe, best), fighters.combat_modifiers(foe))
 
@@ -155,7 +154,7 @@ def strike(table: Table, attacker: Fighter, maneuver: str, plan: ev.Parameters, 
                 fighter=attacker.id,
                 target=target.id,
                 weapon=weapon.name,
-                style=_style(weapon, mode),
+                style=blow_style(weapon, mode),
                 location=location,
                 arc=arc,
                 result=result,
@@ -170,12 +169,6 @@ def strike(table: Table, attacker: Fighter, maneuver: str, plan: ev.Parameters, 
         fighters.owe(table, attacker, ev.Check("balance"))
     if roll.outcome == "critical_failure" and state.options.critical_tables:
         fighters.owe(table, attacker, ev.Check("critical-miss", weapon.name, number))
-
-
-def _style(weapon: Weapon, mode: Mode) -> Literal["swing", "thrust", "shot", "throw", "unarmed"]:
-    if weapon.ranged:
-        return "throw" if weapon.ranged.thrown else "shot"
-    return "unarmed" if weapons.is_natural(weapon) else "swing" if mode.swing else "thrust"
 
 
 def feint_penalty(margin: int, foes_margin: int) -> int:

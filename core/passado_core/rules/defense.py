@@ -15,6 +15,10 @@ HANDS = "hands"
 _PARRY_WEAPON = {"small": -4, "polearm": -3, "fencing": 0, "staff": 0, "unarmed": -1, "other": -2}
 _SHIELD_SIZE = {"force": 1, "large": 1, "medium": 0, "small": -1, "buckler": -2, "improvised": 0}
 _CLASSIC_TWO_THIRDS = frozenset(("Fencing", "Main-Gauche", "Staff", *skills.UNARMED))
+_BLOCK_AND_DODGE = (
+    ("block", ev.Parameters(retreat=False)),
+    ("dodge", ev.Parameters(retreat=False, acrobatic=False)),
+)
 
 _Base = tuple[str, int, list[Modifier]]
 
@@ -169,7 +173,7 @@ def _is_thrust_or_bare(blow: Blow) -> bool:
 def _block(defender: Fighter, blow: Blow, classic: bool) -> _Base:
     shield = defender.shield
     assert shield is not None
-    skill = "Buckler" if shield.kind == "buckler" else "Shield"
+    skill = skills.for_shield(shield.kind)
     level = fighters.skill(defender, skill)
     if classic:
         return skill, level // 2, [Modifier("flail", -2)] if _is_flail(blow) else []
@@ -221,9 +225,8 @@ def _parry_figures(
 
 
 def wounded(state: State, fighter: Fighter) -> int:
-    return (
-        fighter.wounds.get(state.round, 0) + fighter.wounds.get(state.round - 1, 0) if fighter.wounds else 0
-    )
+    wounds = fighter.wounds
+    return wounds.get(state.round, 0) + wounds.get(state.round - 1, 0) if wounds else 0
 
 
 def _burdens(state: State, defender: Fighter) -> Iterator[Modifier]:
@@ -293,9 +296,3 @@ def plain_defenses(state: State, blow: Blow) -> Iterator[tuple[str, ev.Parameter
     for defense, how in (*candidates, *_BLOCK_AND_DODGE):
         if refusal(state, blow, defense, how) is None:
             yield defense, how
-
-
-_BLOCK_AND_DODGE = (
-    ("block", ev.Parameters(retreat=False)),
-    ("dodge", ev.Parameters(retreat=False, acrobatic=False)),
-)

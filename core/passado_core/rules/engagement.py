@@ -65,9 +65,8 @@ def _partial_surprise(table: Table, sides: dict[str, list[Fighter]]) -> None:
             continue
         alert = any(fighter.sheet.combat_reflexes for fighter in sides[name])
         reflexes = 2 if leader.sheet.combat_reflexes else int(alert)
-        smartest = int(
-            all(leader.sheet.iq > other.sheet.iq for other in leaders.values() if other is not leader)
-        )
+        rivals = [other for other in leaders.values() if other is not leader]
+        smartest = int(all(leader.sheet.iq > other.sheet.iq for other in rivals))
         tactics = 0 if "Tactics" not in leader.skills else 2 if leader.skills["Tactics"] >= 20 else 1
         roll = table.roll(leader, "initiative", 1)
         table.emit(
@@ -120,11 +119,9 @@ def _break_ties(table: Table) -> None:
 
 
 def _in_order(state: State, names: Iterable[str]) -> tuple[str, ...]:
-    return tuple(
-        sorted(
-            names, key=lambda name: (_pace(state.fighters[name]), state.fighters[name].tiebreak), reverse=True
-        )
-    )
+    some = [state.fighters[name] for name in names]
+    some.sort(key=lambda fighter: (_pace(fighter), fighter.tiebreak), reverse=True)
+    return tuple(fighter.id for fighter in some)
 
 
 def _roll_tactics(table: Table, names: Iterable[str]) -> bool:

@@ -78,9 +78,8 @@ def _cannot_strike(
         return "bypass buys from 0 to 3 sixths"
     if weapon.ranged and not 1 <= (plan.range or 0) <= weapon.ranged.max_range:
         return f"his {weapon.name} reaches from 1 to {weapon.ranged.max_range} yards"
-    if maneuver == "all-out:double" and weapons.readies_after(
-        fighter, weapon, weapon.modes[(plan.mode or 1) - 1]
-    ):
+    mode = weapon.modes[(plan.mode or 1) - 1]
+    if maneuver == "all-out:double" and weapons.readies_after(fighter, weapon, mode):
         return f"his {weapon.name} would not stay ready for a second blow"
     target = attack.to_strike(state, fighter, maneuver, plan).target
     return f"an attack at {target} cannot be tried" if target <= rolls.HOPELESS else None
@@ -190,7 +189,7 @@ def _give_up_the_last_turn(table: Table, fighter: Fighter, maneuver: str, shoots
         engagement.rush(table, fighter)
     if not (shoots and maneuver in ("aim", "attack")):
         fighters.lose(table, fighter, "aiming")
-    if attack.has_step(maneuver) and fighters.can_take(fighter, "standing"):
+    if attack.rises_with(fighter, maneuver):
         fighters.lose(table, fighter, "kneeling")
 
 
@@ -203,9 +202,8 @@ def follow_through(table: Table, turn: Turn, fighter: Fighter, choice: ev.Choice
     feinting = style.feint and not turn.feinted
     if not feinting and turn.blows >= style.blows:
         return False
-    if state.fighters[plan.target or ""].out or not weapons.is_ready(
-        fighter, fighter.weapons[plan.weapon or ""]
-    ):
+    foe, weapon = state.fighters[plan.target or ""], fighter.weapons[plan.weapon or ""]
+    if foe.out or not weapons.is_ready(fighter, weapon):
         return False
     if feinting:
         attack.feint(table, turn, fighter, maneuver, plan)

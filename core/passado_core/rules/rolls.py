@@ -63,6 +63,10 @@ def succeeds(total: int, target: int) -> bool:
     return total <= 4 or total <= min(target, 16)
 
 
+def highest_success(target: int) -> int:
+    return max(total for total in range(3, 19) if succeeds(total, target))
+
+
 def margin(total: int, target: int) -> int:
     return max(target - total, 0) if succeeds(total, target) else min(target - total, -1)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from passado_events.sheet import Sheet
+from passado_events.sheet import Sheet, ShieldKind
 
 HIGHEST_ATTRIBUTE = 20  # for defaults
 UNARMED = ("Brawling", "Karate", "Judo", "Boxing")
@@ -21,6 +21,10 @@ _KINDRED = {
 
 PLAYED = (*_DX_DEFAULTS, *UNARMED, "Dodge", "Acrobatics", "Tactics", "Strategy")
 """The skills that the rules look up, spelled as a sheet must spell them."""
+
+
+def for_shield(kind: ShieldKind) -> str:
+    return "Buckler" if kind == "buckler" else "Shield"
 
 
 def default(sheet: Sheet, known: Mapping[str, int], skill: str) -> tuple[int, str] | None:

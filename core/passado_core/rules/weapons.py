@@ -61,7 +61,7 @@ def can_ready(fighter: Fighter, weapon: Weapon) -> bool:
 
 
 def arm(table: Table, fighter: Fighter) -> None:
-    """He arrives with his first weapon in hand, and a main-gauche in a free second hand."""
+    """As he arrives, he holds the weapon listed first, and any that belongs in his other hand."""
     first, *others = fighter.sheet.weapons
     if not is_natural(first):
         change(table, fighter, first, "main")
