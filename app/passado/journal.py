@@ -21,9 +21,17 @@ Compose = Callable[[State], Iterable[ev.Input]]
 _RACES = 32  # times that a command is tried again behind other writers
 
 
+def timestamp(moment: datetime) -> str:
+    """A time in UTC, as events hold it."""
+    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
 def now() -> str:
-    """A string from the start, since events hold no datetimes."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return timestamp(datetime.now(UTC))
+
+
+def receipt_at(store: Store, fight: str, seq: int) -> Receipt:
+    return Receipt.of(fight, store.read(fight, after=seq - 1, limit=1)[0])
 
 
 class Journal:
@@ -98,7 +106,7 @@ class Journal:
         if seq is None:
             return None
         self.catch_up()
-        return Receipt.of(self.fight, self.store.read(self.fight, after=seq - 1, limit=1)[0])
+        return receipt_at(self.store, self.fight, seq)
 
     def _write(self, compose: Compose, command: Command | None) -> Receipt:
         state, head, dice = self.state, self.head, self._dice

@@ -42,12 +42,17 @@ def read_log(source: str | Path, *, store: StoreLike = None) -> Log:
         file = logfile.read_log(source)
         return Log(file.records, file.damage)
     with using(store) as connected:
-        try:
-            return Log(connected.read(connected.find(name)))
-        except UnknownFight as error:
-            raise UnknownFight(
-                f"{error} Nor is there a file of that name. `passado list` shows the fights."
-            ) from None
+        return Log(connected.read(find_stored(connected, name)))
+
+
+def find_stored(store: Store, name: str) -> str:
+    """The id of a stored fight, for a name that might have meant a file."""
+    try:
+        return store.find(name)
+    except UnknownFight as error:
+        raise UnknownFight(
+            f"{error} Nor is there a file of that name. `passado list` shows the fights."
+        ) from None
 
 
 def read_intact_log(source: str | Path, *, store: StoreLike = None) -> Log:

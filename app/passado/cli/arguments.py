@@ -7,14 +7,14 @@ import typer
 
 EncounterFile = Annotated[Path, typer.Argument(metavar="ENCOUNTER", help="An encounter file, TOML or JSON.")]
 LogName = Annotated[
-    str, typer.Argument(metavar="LOG", help="A log file, or a stored fight's id (a unique prefix will do).")
+    str, typer.Argument(metavar="LOG", help="A log file, or a stored fight's id or the start of it.")
 ]
 StoreName = Annotated[
     str | None,
     typer.Option(
         "--store",
         envvar="PASSADO_STORE",
-        help="A SQLite path or a postgresql:// URL. By default, SQLite in your data folder.",
+        help="Where fights are kept: a SQLite file or a postgresql:// URL. By default, in your data folder.",
     ),
 ]
 ReaderName = Annotated[
@@ -24,5 +24,8 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 SeedText = Annotated[
     str | None,
     typer.Option("--seed", metavar="TEXT", help="Make the dice reproducible. Without it they are sealed."),
+]
+HeldReceipt = Annotated[
+    str | None, typer.Option("--receipt", metavar="R", help="A receipt to hold the log to.")
 ]
 LogFile = Annotated[Path | None, typer.Option("--log", metavar="FILE", help="Also write the log to a file.")]

@@ -1,8 +1,5 @@
 """`passado explain`"""
 
-import shutil
-import sys
-import textwrap
 from typing import TYPE_CHECKING, Annotated
 
 import msgspec
@@ -44,7 +41,7 @@ def command(
     if weighed:
         terminal.say("\nDid it matter?")
     for sentence in weighed:
-        terminal.say(_folded("  ", sentence))
+        terminal.say(terminal.folded("  ", sentence))
 
 
 def show(explanation: "Explanation") -> None:
@@ -61,20 +58,13 @@ def show(explanation: "Explanation") -> None:
         asked = step.seq == explanation.seq
         text = f"[undone at #{step.undone_by}] {step.text}" if step.undone_by else step.text
         terminal.say()
-        line = _folded(f"{'>' if asked else ' '} {f'#{step.seq}':<{width}}  ", text)
+        line = terminal.folded(f"{'>' if asked else ' '} {f'#{step.seq}':<{width}}  ", text)
         console.print(line, style="bold", soft_wrap=True)
         for row in rows(step):
-            line = _folded(f"{row.figure:>{width + 6}}  {'  ' * row.aside}", row.text)
+            line = terminal.folded(f"{row.figure:>{width + 6}}  {'  ' * row.aside}", row.text)
             console.print(line, style="dim" if row.aside else None, soft_wrap=True)
     commands = {step.seq: step.dice.command for step in explanation.steps if step.dice and step.dice.command}
     if commands:
-        terminal.say("\n" + _folded("", f"To check the dice without Passado, run these. {RECIPE}"))
+        terminal.say("\n" + terminal.folded("", f"To check the dice without Passado, run these. {RECIPE}"))
     for seq, line in commands.items():
         console.print(f"  {line}  # {seq}", style="dim", soft_wrap=True)
-
-
-def _folded(margin: str, text: str) -> str:
-    if not sys.stdout.isatty():
-        return margin + printable(text)
-    width = max(shutil.get_terminal_size().columns - 1, 40)
-    return textwrap.fill(printable(text), width, initial_indent=margin, subsequent_indent=" " * len(margin))

@@ -23,9 +23,10 @@ def command(
         raise PassadoError(
             f'There is no example "{example}".{near_miss(example, texts)} Choose from {listed(texts, "or")}.'
         )
+    files.write(file, texts[example].encode(), _check_absent)
+    terminal.warn(f"Wrote {file}. Edit it, then try: passado fight {file}")
+
+
+def _check_absent(file: Path) -> None:
     if file.is_file():
         raise PassadoError(f"{file} already exists, and is left as it is. Name another file.")
-    with files.explained(file):
-        write = files.write_stream if files.is_stream(file) else files.replace_file
-        write(file, texts[example].encode())
-    terminal.warn(f"Wrote {file}. Edit it, then try: passado fight {file}")

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from passado.cli import terminal
-from passado.cli.arguments import AsJson, LogName, ReaderName, StoreName
+from passado.cli.arguments import AsJson, HeldReceipt, LogName, ReaderName, StoreName
 from passado_events import files
 from passado_events.errors import BadLog, Illegal, PassadoError
 from passado_events.text import printable
@@ -26,7 +26,7 @@ def command(
         Path | None, typer.Option(metavar="FILE", help="Where to write it. By default, standard output.")
     ] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Markdown, for a forum post.")] = False,
-    receipt: Annotated[str | None, typer.Option(metavar="R", help="A receipt to hold the log to.")] = None,
+    receipt: HeldReceipt = None,
     impact: Annotated[
         bool,
         typer.Option("--impact", help="Also draw each side's chance across the fight. It takes a while."),
@@ -82,24 +82,16 @@ def _view(whole: "Log", reader: str) -> tuple["Log", bool]:
 
 
 def _check_nothing_lost(out: Path) -> None:
-    with files.explained(out):
-        if files.is_stream(out):
-            return
-        files.check_replaceable(out)
-        start = b""
-        if out.exists():
-            with out.open("rb") as file:
-                start = file.read(200)
-    name = printable(str(out))
+    start = files.start_to_replace(out)
     if start and (not _A_DOCUMENT.match(start) or out.suffix == ".toml"):
-        raise PassadoError(f"{name} was not overwritten: it is not a report. Choose another name.")
-    if out.resolve().name.lower().endswith(_KEPT_SUFFIXES):
+        raise files.kept(out, "it is not a report")
+    if not files.is_stream(out) and out.resolve().name.lower().endswith(_KEPT_SUFFIXES):
+        name = printable(str(out))
         raise PassadoError(f"{name} is a name for a log or a store. End a report's with .html or .md.")
 
 
 def _write(out: Path | None, data: bytes) -> None:
     if out is None:
         terminal.write(data)
-        return
-    with files.explained(out):
-        (files.write_stream if files.is_stream(out) else files.replace_file)(out, data)
+    else:
+        files.write(out, data, _check_nothing_lost)

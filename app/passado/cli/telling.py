@@ -1,12 +1,8 @@
 """The story and the board, laid out for a terminal."""
 
-import shutil
-import sys
-import textwrap
-
 from passado.cli import terminal
 from passado_events.text import printable
-from passado_projections.board import Board, BoutState, FighterState, plight
+from passado_projections.board import Board, BoutState, FighterState, hit_points, plight
 from passado_projections.story import Story
 
 
@@ -29,28 +25,21 @@ def show_story(story: Story) -> None:
 
 
 def lay_out(when: str, seq: int, text: str, widths: tuple[int, int] = (3, 4)) -> str:
-    """A line of the story behind its second and seq. A terminal gets it folded; a pipe gets it whole."""
+    """A line of the story behind its second and seq."""
     margin = f"{when:>{widths[0]}}  {f'#{seq}':<{widths[1]}}  "
-    if not sys.stdout.isatty():
-        return margin + printable(text)
-    width = max(shutil.get_terminal_size().columns - 1, 40)
-    return textwrap.fill(printable(text), width, initial_indent=margin, subsequent_indent=" " * len(margin))
+    return terminal.folded(margin, text)
 
 
 def show_board(board: Board) -> None:
     bouts = bool(board.bouts) and len(board.fighters) > 2
     headers = ["Fighter", "Side", ">Hit points", ">Fatigue", *(["Bout"] if bouts else []), "State"]
     rows = [
-        [one.name, one.side, _hit_points(one), _fatigue(one), *([one.bout] if bouts else []), plight(one)]
+        [one.name, one.side, hit_points(one), _fatigue(one), *([one.bout] if bouts else []), plight(one)]
         for one in board.fighters
     ]
     terminal.console().print(terminal.table(headers, rows))
     for bout in board.bouts:
         terminal.say(f"Bout {bout.number}: {clock(board, bout)}")
-
-
-def _hit_points(fighter: FighterState) -> str:
-    return f"lost {fighter.injury}" if fighter.hp is None else f"{fighter.hp}/{fighter.full_hp}"
 
 
 def _fatigue(fighter: FighterState) -> str | None:

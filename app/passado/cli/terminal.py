@@ -1,6 +1,8 @@
 """Printing. Users' text passes through here, so that it can never act on the terminal."""
 
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -23,6 +25,14 @@ def say(text: str = "") -> None:
 
 def warn(text: str) -> None:
     print(_lines(text), file=sys.stderr)
+
+
+def folded(margin: str, text: str) -> str:
+    """Text behind a margin. A terminal gets it folded; a pipe gets it whole."""
+    if not sys.stdout.isatty():
+        return margin + printable(text)
+    width = max(shutil.get_terminal_size().columns - 1, 40)
+    return textwrap.fill(printable(text), width, initial_indent=margin, subsequent_indent=" " * len(margin))
 
 
 def say_json(value: object) -> None:

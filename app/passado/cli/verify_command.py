@@ -1,12 +1,12 @@
 """`passado verify`"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 import typer
 from msgspec.structs import asdict
 
 from passado.cli import terminal
-from passado.cli.arguments import AsJson, LogName, StoreName
+from passado.cli.arguments import AsJson, HeldReceipt, LogName, StoreName
 from passado_events.text import printable
 
 if TYPE_CHECKING:
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 def command(
     log: LogName,
-    receipt: Annotated[str | None, typer.Option(metavar="R", help="A receipt to hold the log to.")] = None,
+    receipt: HeldReceipt = None,
     store: StoreName = None,
     as_json: AsJson = False,
 ) -> None:

@@ -9,9 +9,7 @@ from passado_events import types as ev
 from passado_events.records import Record, decode, redact
 from passado_events.secrecy import GM, Secrecy
 from passado_events.text import printable
-from passado_projections.story import Narrator, Sentence
-
-_BREAKS = ev.TurnBegan | ev.SecondBegan | ev.UndoMade | ev.BlowEnded  # what follows starts a new line
+from passado_projections.story import ENDS_A_LINE, Narrator, Sentence
 
 
 @dataclass
@@ -48,7 +46,7 @@ class Narration:
                 last.text = f"{last.text} {sentence.brief}".rstrip()
             elif sentence.role != "minor" and (sentence.role != "more" or sentence.brief):
                 told.append(last := Told(sentence, sentence.text))
-            if isinstance(event, _BREAKS):
+            if isinstance(event, ENDS_A_LINE):
                 last = None
         return told
 

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from passado import fights
+from passado import fights, storage
 from passado.cli import terminal
 from passado.fights import Fight
 from passado_core.dice import seed_from
@@ -30,12 +30,7 @@ def open_or_resume(source: str, store: Store, seed: str | None, log: Path | None
     elif (os.path.exists(source) and not os.path.isdir(source)) or "." in source or os.sep in source:
         return Opened(_open(source, store, seed, log), False, log)
     else:
-        try:
-            fight = fights.load_fight(source, store=store)
-        except UnknownFight as error:
-            raise UnknownFight(
-                f"{error} Nor is there a file of that name. `passado list` shows the fights."
-            ) from None
+        fight = fights.load_fight(storage.find_stored(store, source), store=store)
     dice = fights.journal_of(fight).state.opened.dice
     if seed is not None and dice != ev.Seeded(seed_from(seed).hex()):
         raise Illegal("A fight keeps the dice that it opened with. Leave out --seed to resume it.")

@@ -71,7 +71,7 @@ class Asking:
             if plan.mode and len(weapon.modes) > 1:
                 yield blow_style(weapon, weapon.modes[plan.mode - 1])
             if plan.range:
-                yield f"{plan.range} {'yard' if plan.range == 1 else 'yards'}"
+                yield wording.count(plan.range, "yard")
 
     def _plain(self, option: str, **given: object) -> Option | None:
         plan = plainly(self.state, self.question, option, given)
@@ -110,9 +110,8 @@ class Asking:
         if fighter.bout and state.bouts[fighter.bout].period == "lull":
             return f"{who}: a turn in the lull."
         attack = self._plain("attack")
-        if (
-            attack is None or attack.needs is None or self.discreet
-        ):  # the foe that it names comes of his orders
+        # The foe that it names comes of his orders, which rivals must not learn.
+        if attack is None or attack.needs is None or self.discreet:
             return f"{who}: choose a maneuver."
         at = attack.label.partition(": ")[2]
         return f"{who}: maneuver? Attack ({at}) needs {attack.needs} or less ({_percent(attack)})."
@@ -126,9 +125,8 @@ class Asking:
             ["{} needs {} or less ({})".format(*first), *("{} {} ({})".format(*one) for one in rest)]
         )
         retreats = [one for offer in offers if (one := self._plain(offer.id, retreat=True))]
-        return f"{said}." + (
-            f" Retreating: {', '.join(str(one.needs) for one in retreats)}." if retreats else ""
-        )
+        retreating = ", ".join(str(one.needs) for one in retreats)
+        return f"{said}. Retreating: {retreating}." if retreats else f"{said}."
 
     def _roll(self) -> str:
         question = self.question
@@ -136,9 +134,9 @@ class Asking:
         if question.target is None or not self.numbers:
             return f"{said}, before any adds." if question.purpose == "damage" else f"{said}."
         to_beat = self.state.blows[-1].to_beat if question.purpose == "defense" else 0
-        needs = max(total for total in range(3, 19) if rolls.succeeds(total, question.target - to_beat))
+        needs = rolls.highest_success(question.target - to_beat)
         said += f", against {question.target}" + (f", to be made by {to_beat}" if to_beat else "")
-        chance = f"({min(round(100 * rolls.chance(needs)), 99)}%)"
+        chance = f"({round(100 * rolls.chance(needs))}%)"
         return f"{said} {chance}." if needs == question.target else f"{said}: {needs} or less {chance}."
 
     def options(self) -> Iterator[tuple[str, str, str]]:
@@ -146,12 +144,9 @@ class Asking:
         for option in legal.OPTIONS[self.question.kind]:
             for typed, given in self._variants(option):
                 if offer := self._plain(option, **given):
-                    label = (
-                        wording.option_label(self.question.kind, option) if self._hides_foe() else offer.label
-                    )
-                    needs = (
-                        f"{offer.needs} ({_percent(offer)})" if offer.needs and not self._hides_foe() else ""
-                    )
+                    label, needs = offer.label, f"{offer.needs} ({_percent(offer)})" if offer.needs else ""
+                    if self._hides_foe():
+                        label, needs = wording.option_label(self.question.kind, option), ""
                     yield f"{option.replace(':', ' ')} {typed}".strip(), label, needs
 
     def _hides_foe(self) -> bool:

@@ -44,9 +44,7 @@ class Sitting:
 
     def sender(self, fighter: str | None) -> str:
         """It is the GM who types, unless he is only a host."""
-        if fighter is None or self.state.opened.rulings:
-            return "gm"
-        return commands.owner(self.state.fighters[fighter])
+        return "gm" if self.state.opened.rulings else commands.owner_of(self.state, fighter)
 
     def log(self) -> Log:
         return self.fight.log() if self.fight.closed else Log(self.narration.records)

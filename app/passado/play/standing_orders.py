@@ -58,8 +58,10 @@ def _read_changes(state: State, words: Words) -> dict[str, Any]:
             changes[key] = None
         elif key == "defense":
             changes[key] = [words.need(_DEFENSES, key, KEYWORD)]
-            while another := (words.skip("then"), words.take(_DEFENSES, EXACT))[1]:
+            words.skip("then")
+            while another := words.take(_DEFENSES, EXACT):
                 changes[key].append(another)
+                words.skip("then")
         elif key == "target":
             changes[key] = words.need(values[key], "fighter")
         else:

@@ -1,14 +1,13 @@
 """A typed line, read from the left. Any word may be cut short while it still means one thing."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
 from passado.encounters.spelling import plain, quoted
 from passado_events.errors import Illegal
-from passado_events.text import listed, near_miss
+from passado_events.text import listed, near_miss, unaccented
 from passado_projections.state import Fighter, State
 
 _Meaning = TypeVar("_Meaning")
@@ -23,8 +22,7 @@ _LONGEST_NAME = 8  # in words
 
 def parts(text: str) -> Parts:
     """Its runs of letters and of digits, so that `orc2`, `Orc 2` and `orc-2` are alike."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
-    return tuple(re.findall(r"[^\W\d_]+|\d+", bare.casefold().replace("defence", "defense")))
+    return tuple(re.findall(r"[^\W\d_]+|\d+", unaccented(text).casefold().replace("defence", "defense")))
 
 
 def same(typed: Parts, phrase: Parts) -> bool:

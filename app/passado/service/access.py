@@ -48,7 +48,7 @@ class Call(Request[Any, Any, State]):
 
     @property
     def holder(self) -> str:
-        """ "operator", or a token's holder. For the GM and players it is also what the log calls `by`."""
+        """A token's holder, or "operator". For the GM and players it is also what the log calls `by`."""
         return str(self.scope["state"]["holder"])
 
     @property

@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec import Struct
 
-from passado.journal import Journal
+from passado.journal import Journal, timestamp
 from passado.service.attachments import Attachment
 from passado.service.logs import log
 from passado.service.rooms import Rooms
@@ -47,7 +47,7 @@ def _asked_at(journal: Journal, question: str) -> float:
 
 
 def as_text(moment: float) -> str:
-    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return timestamp(datetime.fromtimestamp(moment, UTC))
 
 
 class Timekeeper:

@@ -84,7 +84,7 @@ class Teller:
         return Item(
             fight=board.fight,
             seq=record.seq,
-            type=str(event.__struct_config__.tag) if event else "hidden",
+            type=ev.type_of(event) if event else "hidden",
             record=Raw(to_line(record)),
             text=sentence.text,
             role=sentence.role,
