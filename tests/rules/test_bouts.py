@@ -47,7 +47,7 @@ def test_a_foe_in_another_bout_is_reached_only_by_a_move():
     assert (bouts(fight), fight["x"].bout) == ([["b", "y", "a"]], None)
 
 
-def test_a_fighter_whose_bout_is_over_spends_a_move_to_join_another():
+def test_joining_a_second_bout_costs_a_move():
     fight = two_bouts().give("x", "dead")
     assert "must Move to reach Y" in fight.refusal("a", "attack")
     fight.choose("a", "move").wait("b", "y").attack("a", 16)
@@ -75,7 +75,7 @@ def test_with_no_attacker_he_turns_to_the_least_beset_foe():
     assert (fight["b"].foe, fight["a"].foe) == ("y", "z")
 
 
-def test_the_stunned_pick_on_the_first_turn_they_can_act_and_strike_then():
+def test_one_who_was_stunned_picks_his_foe_by_striking_once_he_recovers():
     fight = duel(*wardens("a"), *RAIDERS, surprise="Raiders", rolls="x freeze 1").choose(
         "a", "pick", target="x"
     )

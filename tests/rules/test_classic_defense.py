@@ -114,7 +114,7 @@ def test_a_roll_for_pd_alone_has_no_mishaps():
 
 
 @pytest.mark.parametrize("defense", ["block", "parry"])
-def test_a_shield_is_damaged_only_when_its_pd_saved_the_roll(defense):
+def test_only_a_blow_stopped_by_a_shields_pd_harms_it(defense):
     defender = orc(shield="medium", skills={"Shield": 14})
     assert facing(defender).defend("orc", defense, 7)["orc"].shield_hits == 0
     assert facing(defender).defend("orc", defense, 8, "brann damage 4")["orc"].shield_hits == 2

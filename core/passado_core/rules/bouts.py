@@ -10,7 +10,7 @@ from passado_events.sheet import Arc
 from passado_projections.state import Bout, Fighter, State
 
 ARCS: tuple[Arc, ...] = ("front", "front", "shield-side", "weapon-side", "rear", "front")
-"""Where attackers on one foe stand, in order of arrival."""
+"""The place of the first to face a foe, of the second, and so on."""
 
 OPENING_MODIFIERS: tuple[Condition, ...] = ("tactics-critical", "high-ground", "rushed")
 

@@ -109,7 +109,7 @@ class TimeLimit(Struct, forbid_unknown_fields=True):
 def questions(request: Call) -> Questions:
     """The open questions that this token may answer.
 
-    The first option is what the fighter's orders would choose."""
+    Options begin with the answer that the fighter's orders would give."""
     with request.journal() as journal:
         due = deadlines.due_times(journal, DEADLINE.get(journal.store, request.fight))
         asked = [
