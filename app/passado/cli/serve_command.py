@@ -3,6 +3,7 @@
 import os
 import secrets
 import sys
+from ipaddress import ip_address
 from typing import Annotated
 
 import typer
@@ -35,11 +36,12 @@ def command(
     settings = Settings(key, Limits.from_environment(os.environ), origins)
     with running.listen(host, port) as listener, storage.using(store) as connected:
         logs.configure()
-        address = _address(host, listener.getsockname()[1])
+        bound, port = listener.getsockname()[:2]
+        address = _address(host, port)
 
         def ready() -> None:
             logs.log.info("serving", address=address, store=connected.name)
-            _greet(address, None if given else key)
+            _greet(address, None if given else key, local=ip_address(bound).is_loopback)
 
         running.run(create_app(connected, settings, web.routes()), listener, ready)
 
@@ -49,7 +51,7 @@ def _address(host: str, port: int) -> str:
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _greet(address: str, made_key: str | None) -> None:
+def _greet(address: str, made_key: str | None, *, local: bool) -> None:
     """A fragment never reaches a server, so the key stays out of every proxy's log."""
     if made_key:
         terminal.say(f"Passado is at {address}/#key={made_key}")
@@ -59,5 +61,7 @@ def _greet(address: str, made_key: str | None) -> None:
     else:
         terminal.say(f"Passado is at {address}/")
         terminal.say("The operator's key is PASSADO_KEY. In a browser, add #key= and the key to that link.")
+    if local:
+        terminal.say("Only this computer can reach it. For players' phones, add --host 0.0.0.0.")
     terminal.say(f"The API is described at {address}/v1/docs. Ctrl-C stops the server.")
     sys.stdout.flush()

@@ -17,10 +17,22 @@ export function rowOf(state, fighter) {
   const ruled = state.modifiers.filter((one) => one.modifier.fighter === id).map(modifierText);
   const asked = state.waiting.find((one) => one.fighter === id);
   return {
-    id, name, side, hp, full_hp, fatigue, full_fatigue, injury, out,
+    id,
+    name,
+    side,
+    hp,
+    full_hp,
+    fatigue,
+    full_fatigue,
+    injury,
+    out,
     color: colorOf(state, side),
     troubles: [...conditions.map((one) => words.conditions[one] ?? one), ...gear, ...ruled],
-    flag: asked ? { defense: "defends", dice: "rolls" }[asked.kind] ?? "to act" : state.turn === id ? "turn" : "",
+    flag: asked
+      ? ({ defense: "defends", dice: "rolls" }[asked.kind] ?? "to act")
+      : state.turn === id
+        ? "turn"
+        : "",
     asked: Boolean(asked),
     unasked: !out && Boolean(fighter.automatic?.includes("maneuver")),
     steered: state.you.may.includes("orders") && state.you.speaks_for.includes(id),
@@ -39,14 +51,18 @@ function gauge(kind, label, left, full) {
 export function fighterRow(row, choose) {
   const spelled = el("span", { title: row.name }, row.name);
   const opens = { class: "name", "data-focus": `fighter:${row.id}`, "aria-haspopup": "dialog" };
-  const name = choose && row.steered ? button(spelled, () => choose(row.id), opens) : el("span.name", {}, spelled);
+  const name =
+    choose && row.steered ? button(spelled, () => choose(row.id), opens) : el("span.name", {}, spelled);
   const who = el("div.who", {}, name, row.flag && el("span.flag", {}, row.flag));
   const fate = [listed(row.troubles), row.hp !== null && ` · HP ${row.hp}/${row.full_hp}`];
   const gauges =
     row.hp === null
       ? el("span.gauge", {}, row.injury ? `Lost ${row.injury} HP` : "No wounds seen")
       : [gauge("hp", "HP", row.hp, row.full_hp), gauge("fatigue", "Fatigue", row.fatigue, row.full_fatigue)];
-  const chips = [...row.troubles.map((text) => el("span.chip", {}, text)), row.unasked && el("span.chip.plain", {}, "by orders")];
+  const chips = [
+    ...row.troubles.map((text) => el("span.chip", {}, text)),
+    row.unasked && el("span.chip.plain", {}, "by orders"),
+  ];
   return el(
     `div.fighter.${row.color}.${row.out ? "out" : ""}.${row.asked ? "awaited" : ""}`,
     { "data-fighter": row.id },
@@ -59,7 +75,11 @@ export function fighterRow(row, choose) {
 function clockOf(state, bout) {
   if (!bout.period || state.ended) return { text: state.ended ? "" : "Closing in" };
   const period = bout.period === "lull" ? "lull" : bout.pressed ? "pressed" : "exchange";
-  const name = { lull: "Lull", pressed: `Exchange ${bout.exchange}, pressed`, exchange: `Exchange ${bout.exchange}` }[period];
+  const name = {
+    lull: "Lull",
+    pressed: `Exchange ${bout.exchange}, pressed`,
+    exchange: `Exchange ${bout.exchange}`,
+  }[period];
   if (bout.suspended) return { period, text: `${name} · no lulls` };
   const at = Math.max(state.second - bout.began + 1, 1);
   const length = bout.ends === null ? 0 : bout.ends - bout.began + 1;
@@ -67,24 +87,45 @@ function clockOf(state, bout) {
 }
 
 function groupsOf(state) {
-  const group = (title, members, clock = {}) => ({ title, clock, rows: members.map((one) => rowOf(state, one)) });
+  const group = (title, members, clock = {}) => ({
+    title,
+    clock,
+    rows: members.map((one) => rowOf(state, one)),
+  });
   const apart = state.fighters.filter((one) => one.bout === null);
   return [
     ...state.bouts.map((bout) =>
-      group(`Bout ${bout.number}`, state.fighters.filter((one) => one.bout === bout.number), clockOf(state, bout)),
+      group(
+        `Bout ${bout.number}`,
+        state.fighters.filter((one) => one.bout === bout.number),
+        clockOf(state, bout),
+      ),
     ),
-    group(state.ended ? "Still standing" : state.second ? "In no bout" : "Facing off", apart.filter((one) => !one.out)),
-    group("Out of the fight", apart.filter((one) => one.out)),
+    group(
+      state.ended ? "Still standing" : state.second ? "In no bout" : "Facing off",
+      apart.filter((one) => !one.out),
+    ),
+    group(
+      "Out of the fight",
+      apart.filter((one) => one.out),
+    ),
   ].filter(({ rows }) => rows.length);
 }
 
 function drawGroup({ title, clock, rows }, choose) {
   const pip = (_, place) => el(place < clock.at ? "i.past" : "i");
-  const pips = clock.length <= MOST_PIPS && el("span.pips", { "aria-hidden": "true" }, Array.from({ length: clock.length }, pip));
+  const pips =
+    clock.length <= MOST_PIPS &&
+    el("span.pips", { "aria-hidden": "true" }, Array.from({ length: clock.length }, pip));
   const sides = [...new Set([...rows].sort((a, b) => a.color.localeCompare(b.color)).map((row) => row.side))];
   const column = (side) => {
     const members = rows.filter((row) => row.side === side);
-    return el(`div.side.${members[0].color}`, {}, el("h4", {}, side), members.map((row) => fighterRow(row, choose)));
+    return el(
+      `div.side.${members[0].color}`,
+      {},
+      el("h4", {}, side),
+      members.map((row) => fighterRow(row, choose)),
+    );
   };
   return el(
     `section.card.bout.${clock.period ?? ""}.${rows.every((row) => row.out) ? "fallen" : ""}`,
@@ -95,10 +136,12 @@ function drawGroup({ title, clock, rows }, choose) {
 }
 
 /** `choose` is given the id of a fighter whose name was pressed. */
-export const showBoard = (choose) => ({ state }) => {
-  const board = byId("board");
-  sync(board, groupsOf(state), (group) => drawGroup(group, choose));
-  // Where the board scrolls by itself, it keeps up with the turn, unless someone is reading it.
-  const scrolls = getComputedStyle(board).overflowY === "auto" && !board.matches(":hover, :focus-within");
-  if (scrolls) board.querySelector(".awaited")?.closest(".bout").scrollIntoView({ block: "nearest" });
-};
+export const showBoard =
+  (choose) =>
+  ({ state }) => {
+    const board = byId("board");
+    sync(board, groupsOf(state), (group) => drawGroup(group, choose));
+    // Where the board scrolls by itself, it keeps up with the turn, unless someone is reading it.
+    const scrolls = getComputedStyle(board).overflowY === "auto" && !board.matches(":hover, :focus-within");
+    if (scrolls) board.querySelector(".awaited")?.closest(".bout").scrollIntoView({ block: "nearest" });
+  };

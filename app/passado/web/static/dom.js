@@ -14,7 +14,10 @@ export const printable = (text) => String(text).replace(UNPRINTABLE, "\ufffd");
 
 const isShown = (child) => Boolean(child) || child === 0;
 const nodes = (children) =>
-  children.flat(2).filter(isShown).map((child) => (child instanceof Node ? child : printable(child)));
+  children
+    .flat(2)
+    .filter(isShown)
+    .map((child) => (child instanceof Node ? child : printable(child)));
 
 /** `el("p.small", { hidden: true }, "text", child)`. A string is always text, and a false child is left out. */
 export function el(selector, attributes = {}, ...children) {

@@ -10,7 +10,9 @@ export const emptyDraft = () => ({ encounter: { fighter: [] }, notes: [] });
 
 export function blankFighter({ encounter }) {
   const [first] = encounter.fighter;
-  const side = first ? (encounter.fighter.findLast((one) => one.side !== first.side)?.side ?? "Foes") : "Heroes";
+  const side = first
+    ? (encounter.fighter.findLast((one) => one.side !== first.side)?.side ?? "Foes")
+    : "Heroes";
   const name = `Fighter ${encounter.fighter.length + 1}`;
   return { name, side, run_by: first ? "gm" : "player", st: 10, dx: 10, iq: 10, ht: 10 };
 }

@@ -23,7 +23,10 @@ export function setLocked(locked) {
 }
 
 export function setOffline(offline) {
-  setText(byId("offline"), offline ? "Offline. This page may be out of date, and is trying to reconnect." : "");
+  setText(
+    byId("offline"),
+    offline ? "Offline. This page may be out of date, and is trying to reconnect." : "",
+  );
 }
 
 /** Resolves once this browser holds the operator's cookie. */

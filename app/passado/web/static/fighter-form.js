@@ -6,7 +6,8 @@ import { controls, setValue, valueOf } from "./forms.js";
 const COUNTED = /^(.*\S)\s+[x×]\s*(\d+)$/i; // "Orc x6"
 const AS_GIVEN = "as given";
 
-export const isEncounter = (text) => /^\s*\[\[\s*fighters?\s*\]\]|^\s*fighter\s*=|"fighter"\s*:\s*\[/im.test(text);
+export const isEncounter = (text) =>
+  /^\s*\[\[\s*fighters?\s*\]\]|^\s*fighter\s*=|"fighter"\s*:\s*\[/im.test(text);
 
 const isTable = (value) => typeof value === "object" && value !== null && !Array.isArray(value);
 const nameOf = (item) => (isTable(item) ? `${item.name} ${item.level ?? ""}`.trim() : item);
@@ -36,7 +37,10 @@ export function bindFighter(part, fighter, changed = () => {}) {
       control.add(option(AS_GIVEN, "His own, as given"));
       control.value = AS_GIVEN;
     } else if (control.name === "skills" && isTable(value)) {
-      setValue(control, Object.entries(value).map((skill) => skill.join(" ")));
+      setValue(
+        control,
+        Object.entries(value).map((skill) => skill.join(" ")),
+      );
     } else {
       setValue(control, typeof value === "object" ? [value].flat().map(nameOf) : value);
     }
@@ -46,7 +50,10 @@ export function bindFighter(part, fighter, changed = () => {}) {
     let value = valueOf(control);
     if (control.options && value === AS_GIVEN) value = given[control.name];
     if (control.name === "weapons" && value) {
-      const names = value.split(/[,;]/).map((name) => name.trim()).filter(Boolean);
+      const names = value
+        .split(/[,;]/)
+        .map((name) => name.trim())
+        .filter(Boolean);
       value = names.map((name) => ownWeapons.find((own) => own.name === name) ?? name);
     }
     const counted = control.name === "name" && COUNTED.exec(value ?? "");
@@ -62,7 +69,9 @@ export function bindFighter(part, fighter, changed = () => {}) {
   field("name").onchange = () => (field("name").value = fighter.name ?? "");
   part.querySelector("[data-arm]").onclick = () => {
     const weapons = field("weapons");
-    weapons.value = [weapons.value.trim(), part.querySelector("[data-armory]").value].filter(Boolean).join(", ");
+    weapons.value = [weapons.value.trim(), part.querySelector("[data-armory]").value]
+      .filter(Boolean)
+      .join(", ");
     take(weapons);
   };
 }

@@ -13,7 +13,8 @@ export function valueOf(control) {
 }
 
 export const valuesOf = (part) => Object.fromEntries(controls(part).map((one) => [one.name, valueOf(one)]));
-export const ticked = (part, name) => [...part.querySelectorAll(`[name=${name}]:checked`)].map((box) => box.value);
+export const ticked = (part, name) =>
+  [...part.querySelectorAll(`[name=${name}]:checked`)].map((box) => box.value);
 
 /** A list gains an option for a value that it lacks, so that showing a value never changes it. */
 export function setValue(control, value) {
@@ -23,7 +24,8 @@ export function setValue(control, value) {
     control.value = control.options?.[0].value ?? "";
   } else {
     const text = Array.isArray(value) ? value.join(", ") : String(value);
-    if (control.options && ![...control.options].some((one) => one.value === text)) control.add(option(text, text));
+    if (control.options && ![...control.options].some((one) => one.value === text))
+      control.add(option(text, text));
     control.value = text;
   }
 }
@@ -74,7 +76,9 @@ export function openDialog(id, act, prepare) {
   // A live update may have redrawn the opener, or done away with it.
   dialog.onclose = () => {
     const lost = document.activeElement === document.body || dialog.contains(document.activeElement);
-    if (lost) (withFocusKey(opener.dataset.focus) ?? byId("questions"))?.focus({ preventScroll: true });
+    const heir =
+      withFocusKey(opener.dataset.focus) ?? document.querySelector("[data-default]") ?? byId("questions");
+    if (lost) heir?.focus({ preventScroll: true });
   };
   if (!dialog.open) dialog.showModal();
 }
@@ -94,10 +98,12 @@ export function notify(text, { fault = false } = {}) {
 }
 
 /** For an action with no form to show its refusal in. */
-export const reporting = (act) => async (...given) => {
-  try {
-    await act(...given);
-  } catch (error) {
-    notify(error.message, { fault: true });
-  }
-};
+export const reporting =
+  (act) =>
+  async (...given) => {
+    try {
+      await act(...given);
+    } catch (error) {
+      notify(error.message, { fault: true });
+    }
+  };

@@ -25,9 +25,23 @@ async function exampleTile({ name, title, toml }) {
   const { fighter } = (await operator.ask("/encounters", toml)).document;
   const named = (one) => (one.count > 1 ? `${one.name} ×${one.count}` : one.name);
   const sides = [...new Set(fighter.map((one) => one.side))];
-  const line = (side) => fighter.filter((one) => one.side === side).map(named).join(", ");
-  const cast = sides.map((side, place) => [place > 0 && el("i", {}, " against "), el(`span.${sideClass(place)}`, {}, line(side))]);
-  return el("li", {}, button([el("b", {}, title || name), " ", el("span", {}, cast)], reporting(() => startFrom(toml))));
+  const line = (side) =>
+    fighter
+      .filter((one) => one.side === side)
+      .map(named)
+      .join(", ");
+  const cast = sides.map((side, place) => [
+    place > 0 && el("i", {}, " against "),
+    el(`span.${sideClass(place)}`, {}, line(side)),
+  ]);
+  return el(
+    "li",
+    {},
+    button(
+      [el("b", {}, title || name), " ", el("span", {}, cast)],
+      reporting(() => startFrom(toml)),
+    ),
+  );
 }
 
 async function reopen(fight) {
@@ -38,7 +52,9 @@ async function reopen(fight) {
   } catch (error) {
     if (error.status !== 401) throw error;
     openDialog("reclaim", async () => {
-      const { tokens } = await withKey(() => operator.send(`/fights/${encodeURIComponent(fight)}/tokens`, { holders: ["gm"] }));
+      const { tokens } = await withKey(() =>
+        operator.send(`/fights/${encodeURIComponent(fight)}/tokens`, { holders: ["gm"] }),
+      );
       await receive(fight, tokens);
       go();
     });
@@ -48,13 +64,20 @@ async function reopen(fight) {
 function fightRow({ id, title, at, opened_at, status, winner }) {
   const result = winner === null ? "No winner" : `Victory to ${winner}`;
   const standing = { open: "Paused", ended: `${result}, not yet closed`, closed: result }[status];
-  const when = new Date(at || opened_at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+  const when = new Date(at || opened_at).toLocaleString(undefined, {
+    dateStyle: "medium",
+    timeStyle: "short",
+  });
   const [name, verb] = [title || `Fight ${id}`, status === "closed" ? "Look back" : "Reopen"];
   return el(
     "li",
     {},
     el("div", {}, el("h3", {}, name), el("p.small", {}, `${standing} · ${when}`)),
-    button(verb, reporting(() => reopen(id)), { "aria-label": `${verb}: ${name}` }),
+    button(
+      verb,
+      reporting(() => reopen(id)),
+      { "aria-label": `${verb}: ${name}` },
+    ),
   );
 }
 
@@ -73,7 +96,10 @@ async function showExamples() {
   fill(byId("examples"), await Promise.all(examples.map(exampleTile)));
 }
 
-onFiles(byId("file"), reporting((files) => startFrom(...files)));
+onFiles(
+  byId("file"),
+  reporting((files) => startFrom(...files)),
+);
 onOpen("paste", () => openDialog("paste", (form) => startFrom(form.elements.text.value)));
 byId("blank").onclick = reporting(() => {
   const draft = emptyDraft();

@@ -34,7 +34,8 @@ function actionFor({ key, target }) {
   // The box for dice has no use for letters.
   const typing = target.matches("input:not([type=checkbox]), select, textarea");
   if (typing && !(target.matches(".typed input") && /^[a-z]$/i.test(key))) return null;
-  if (key === "Enter") return target.matches("button, a, summary, input") ? null : () => press(defaultControl());
+  if (key === "Enter")
+    return target.matches("button, a, summary, input") ? null : () => press(defaultControl());
   if (/^[1-9]$/.test(key)) return () => press(card()?.querySelector(`[data-key="${key}"]`));
   if (!/^[a-z]$/i.test(key)) return null;
   const tool = find(`[aria-keyshortcuts="${key.toLowerCase()}"]:not([hidden])`);
@@ -44,7 +45,8 @@ function actionFor({ key, target }) {
 document.addEventListener("keydown", (event) => {
   if (event.altKey || event.ctrlKey || event.metaKey) return;
   // A held Enter would play the fight out.
-  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) return event.preventDefault();
+  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea"))
+    return event.preventDefault();
   const action = !find("dialog[open]") && actionFor(event);
   if (!action) return;
   event.preventDefault();

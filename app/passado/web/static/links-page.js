@@ -42,42 +42,70 @@ function replace({ holder, name }) {
     // A mere host may not make a player's token, but the operator may.
     const asHost = !view.state.rulings && holder.startsWith("player:");
     const body = { holders: [holder] };
-    const reply = await (asHost ? operator.send(`/fights/${encodeURIComponent(fight)}/tokens`, body) : api.send("/tokens", body));
+    const reply = await (asHost
+      ? operator.send(`/fights/${encodeURIComponent(fight)}/tokens`, body)
+      : api.send("/tokens", body));
     Object.assign(tokens, await receive(fight, reply.tokens));
     showLinks(view);
   });
 }
 
 function drawSeat(seat) {
-  const labelled = (verb) => ({ "aria-label": `${verb}: ${seat.name}`, "data-focus": `${verb}:${seat.page}` });
+  const labelled = (verb) => ({
+    "aria-label": `${verb}: ${seat.name}`,
+    "data-focus": `${verb}:${seat.page}`,
+  });
   const input = seat.link && el("input", { readonly: true, value: seat.link, ...labelled("Link") });
   const ways = seat.link && [
     button("Copy", () => copyFrom(input), labelled("Copy")),
-    button("QR code", reporting(() => showCode(seat)), labelled("QR code")),
+    button(
+      "QR code",
+      reporting(() => showCode(seat)),
+      labelled("QR code"),
+    ),
     el("a.button", { href: seat.here, target: "_blank", ...labelled("Open") }, "Open"),
   ];
   return el(
     "li.seat",
     {},
     el("div", {}, el("h2", {}, seat.name), el("p.small", {}, seat.about)),
-    input || el("p.small", {}, "A link is shown only in the tab that made it. Any that you gave out still works."),
-    el("div.actions", {}, ways, button("New link", () => replace(seat), { class: "quiet", ...labelled("New link") })),
+    input ||
+      el("p.small", {}, "A link is shown only in the tab that made it. Any that you gave out still works."),
+    el(
+      "div.actions",
+      {},
+      ways,
+      button("New link", () => replace(seat), { class: "quiet", ...labelled("New link") }),
+    ),
   );
 }
 
 function showLinks({ state }) {
   const players = state.fighters.filter((one) => one.run_by === "player");
   const seats = [
-    ...players.map(({ id, name, side }) => ({ holder: `player:${id}`, page: `player/${id}`, name, about: side })),
+    ...players.map(({ id, name, side }) => ({
+      holder: `player:${id}`,
+      page: `player/${id}`,
+      name,
+      about: side,
+    })),
     { holder: "spectator", page: "watch", name: "Spectators", about: "They watch, and see no secrets" },
-    { holder: "spectator", page: "overlay", name: "Stream overlay", about: "Transparent, for a browser source" },
+    {
+      holder: "spectator",
+      page: "overlay",
+      name: "Stream overlay",
+      about: "Transparent, for a browser source",
+    },
   ].map((seat) => {
     const here = tokens[seat.holder] && `${pageOf(fight, seat.page)}#token=${tokens[seat.holder]}`;
     return { ...seat, here, link: here && shared().origin + here };
   });
   sync(byId("links"), seats, drawSeat);
   setText(byId("title"), state.title ? `${state.title}.` : "");
-  setText(byId("reach-title"), isLoopback(shared()) ? "These links work only on this computer" : `These links lead to ${shared().host}`);
+  setText(
+    byId("reach-title"),
+    isLoopback(shared()) ? "These links work only on this computer" : `These links lead to ${shared().host}`,
+  );
 }
 
 document.title = "Links · Passado";

@@ -42,10 +42,12 @@ let queued = null;
 
 /** Looks once at a time, so that an old reply never replaces a newer one. */
 function refresh(unless = () => false) {
-  queued ??= latest = latest.catch(() => {}).then(() => {
-    queued = null;
-    return unless() ? null : look();
-  });
+  queued ??= latest = latest
+    .catch(() => {})
+    .then(() => {
+      queued = null;
+      return unless() ? null : look();
+    });
   return queued;
 }
 
@@ -99,7 +101,7 @@ export async function follow(...shows) {
   document.addEventListener("visibilitychange", () => interrupt());
   for (const change of ["online", "offline"]) addEventListener(change, () => interrupt());
   let token = takeSecret("token");
-  for (let failures = 0; ; ) {
+  for (let failures = 0; ;) {
     try {
       // A replaced link does no harm while the cookie is good.
       if (token) await api.signIn(token).catch((error) => (error.passing ? Promise.reject(error) : null));

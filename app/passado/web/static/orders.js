@@ -23,7 +23,9 @@ export function ordersText(state, { orders, automatic }) {
   ].filter(Boolean);
   const unasked = choices.every((box) => automatic?.includes(box.value))
     ? " Run by orders: no choice is asked."
-    : automatic?.length ? ` Not asked about: ${listed(automatic)}.` : "";
+    : automatic?.length
+      ? ` Not asked about: ${listed(automatic)}.`
+      : "";
   return `${capitalized(given.join("; ")) || "None"}.${unasked}`;
 }
 
@@ -40,12 +42,16 @@ function showSheet(fighter) {
 
 export function changeOrders(id) {
   const fighter = fighterIn(view.state, id);
-  const give = () => tell("/orders", { fighter: id, orders: valuesOf(part), automatic: ticked(dialog, "automatic") });
+  const give = () =>
+    tell("/orders", { fighter: id, orders: valuesOf(part), automatic: ticked(dialog, "automatic") });
   openDialog("orders", give, (form) => {
     setText(byId("orders-title"), `Orders for ${fighter.name}`);
     showSheet(fighter);
     const foes = view.state.fighters.filter((one) => one.side !== fighter.side);
-    setChoices(form.elements.target, foes.map((one) => [one.id, one.name]));
+    setChoices(
+      form.elements.target,
+      foes.map((one) => [one.id, one.name]),
+    );
     for (const control of controls(part)) setValue(control, fighter.orders?.[control.name]);
     for (const box of form.elements.automatic) box.checked = Boolean(fighter.automatic?.includes(box.value));
     all.checked = choices.every((box) => box.checked);

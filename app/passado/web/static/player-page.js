@@ -12,7 +12,11 @@ import { showLatest, showStory } from "./story.js";
 
 function drawOwn({ row, card }) {
   if (!row) return el("p", {}, "Your fighter is not in this fight: his arrival was undone.");
-  return el("div", {}, fighterRow(row), card && figures(card, ["dodge", "parry", "block", "dr", "move"]));
+  const unhurt = card && [
+    figures(card, ["dodge", "parry", "block", "dr", "move"]),
+    el("p.small", {}, "When unhurt. Each question has the numbers for now."),
+  ];
+  return el("div", {}, fighterRow(row), unhurt);
 }
 
 function showOwn({ state, cards }) {

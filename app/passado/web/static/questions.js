@@ -1,6 +1,6 @@
 // The open questions. A card is drawn once and left alone until its question changes.
 
-import { choices, typedDice } from "./answers.js";
+import { choices, forgetDraft, typedDice } from "./answers.js";
 import { byId, capitalized, el, setText, sync } from "./dom.js";
 import { notify, onSubmit, openDialog } from "./forms.js";
 import { fighterIn, outcome, waitingFor } from "./frame.js";
@@ -45,7 +45,12 @@ function drawCard(question) {
   const anothers = fighter?.run_by === "player" && view.state.you.role === "gm";
   const card = el(
     "div.card.question",
-    { role: "group", "aria-label": question.prompt, "data-kind": question.kind, "data-question": question.id },
+    {
+      role: "group",
+      "aria-label": question.prompt,
+      "data-kind": question.kind,
+      "data-question": question.id,
+    },
     el("header", {}, el("h3", {}, heading), el("p.prompt", {}, more.join(" "))),
     question.dice ? typedDice(question, answer, refuse) : choices(question, answer),
     fault,
@@ -62,7 +67,9 @@ function settle(cards) {
 
 export function showQuestions({ state, questions }) {
   const [before, now] = [open, questions.map((one) => one.id)];
-  const snatched = before.some((id) => !now.includes(id) && !answering.has(id));
+  const gone = before.filter((id) => !now.includes(id));
+  const snatched = gone.some((id) => !answering.has(id));
+  gone.forEach(forgetDraft);
   open = now;
   sync(byId("asked"), questions, drawCard, (one) => JSON.stringify({ ...one, due: null }));
   const cards = [...byId("asked").children];
@@ -72,10 +79,14 @@ export function showQuestions({ state, questions }) {
     setText(cards[place].querySelector(".due"), when ? `Orders will answer at ${when}.` : "");
   });
 
-  const idle = state.closed ? `${outcome(state)}. The fight is closed, and its log is open to all.` : `${waitingFor(state)}…`;
+  const idle = state.closed
+    ? `${outcome(state)}. The fight is closed, and its log is open to all.`
+    : `${waitingFor(state)}…`;
   byId("waiting").hidden = questions.length > 0;
   setText(byId("waiting"), idle);
   setText(byId("announced"), questions.map((one) => one.prompt).join(" ") || idle);
+  const scrolledPast = state.you.role === "player" && panel.getBoundingClientRect().bottom < 0;
+  if (scrolledPast && now.some((id) => !before.includes(id))) notify("Your move, at the top of the page.");
   // Focus rests on the panel between questions, and moves only from there.
   if (document.activeElement === panel) defaultControl()?.focus({ preventScroll: true });
 }

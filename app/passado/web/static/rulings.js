@@ -17,14 +17,18 @@ function prepareRuling(form) {
   const lists = {
     fighters,
     sides: sidesIn(state).map((side) => [side, side]),
-    modifiers: state.modifiers.map((one) => [one.seq, `${fighterIn(state, one.modifier.fighter).name}: ${modifierText(one)}`]),
+    modifiers: state.modifiers.map((one) => [
+      one.seq,
+      `${fighterIn(state, one.modifier.fighter).name}: ${modifierText(one)}`,
+    ]),
   };
   const inPlay = state.waiting[0]?.fighter ?? state.turn;
   for (const select of form.querySelectorAll("[data-fill]")) {
     setChoices(select, lists[select.dataset.fill]);
     if (select.name === "fighter" && select.value && inPlay) select.value = inPlay;
   }
-  const box = ([value, name]) => el("label.tick", {}, el("input", { type: "checkbox", name: "fighters", value }), el("span", {}, name));
+  const box = ([value, name]) =>
+    el("label.tick", {}, el("input", { type: "checkbox", name: "fighters", value }), el("span", {}, name));
   fill(byId("endangered"), fighters.map(box));
   (form.elements.kind.onchange = () => showChosen(form.elements.kind))();
 }
@@ -54,12 +58,19 @@ function arrive() {
     const pasted = source.value === "text";
     const side = pasted && !isEncounter(text.value) ? valueOf(joins) : undefined;
     if (pasted && !side && !isEncounter(text.value)) throw new Error("Say which side this stat block is on.");
-    const { tokens } = await tell("/fighters", { fighters: pasted ? text.value : fighter, side, reason: reasonIn(form) });
+    const { tokens } = await tell("/fighters", {
+      fighters: pasted ? text.value : fighter,
+      side,
+      reason: reasonIn(form),
+    });
     await receive(view.state.fight, tokens);
     if (Object.keys(tokens.players).length) notify("The new player’s link is under Links.");
   }
   openDialog("arrival", bringIn, (form) => {
-    fill(byId("sides"), sidesIn(view.state).map((side) => option(side, side)));
+    fill(
+      byId("sides"),
+      sidesIn(view.state).map((side) => option(side, side)),
+    );
     (form.elements.source.onchange = () => showChosen(form.elements.source))();
     bindFighter(form.querySelector("[data-for=form]"), fighter);
   });

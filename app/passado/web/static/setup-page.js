@@ -29,7 +29,10 @@ function changed() {
 }
 
 function say(text, fault = false) {
-  setText(byId("standing"), text.replace(/^encounter[,:] (.)/, (_, first) => first.toUpperCase()));
+  setText(
+    byId("standing"),
+    text.replace(/^encounter[,:] (.)/, (_, first) => first.toUpperCase()),
+  );
   byId("standing").classList.toggle("fault", fault);
 }
 
@@ -64,7 +67,10 @@ async function check() {
 }
 
 function showSides() {
-  fill(byId("sides"), sides().map((side) => option(side, side)));
+  fill(
+    byId("sides"),
+    sides().map((side) => option(side, side)),
+  );
   const { surprise } = byId("scene").elements;
   surprise.length = 2;
   surprise.append(...sides().map((side) => option(side, `${side}: totally surprised`)));
@@ -73,11 +79,21 @@ function showSides() {
 
 function showSummaries() {
   for (const [fighter, box] of boxes) {
-    const about = [fighter.side, `run by ${RUN_BY[fighter.run_by] ?? "the GM"}`, fighter.dice === "table" && "real dice"];
+    const about = [
+      fighter.side,
+      `run by ${RUN_BY[fighter.run_by] ?? "the GM"}`,
+      fighter.dice === "table" && "real dice",
+    ];
     box.className = `card entrant ${sideClass(sides().indexOf(fighter.side))}`;
     fill(
       box.querySelector("summary"),
-      el("span.who", {}, el("b", {}, fighter.name ?? "Nameless", fighter.count > 1 && ` ×${fighter.count}`), " ", el("small", {}, about.filter(Boolean).join(" · "))),
+      el(
+        "span.who",
+        {},
+        el("b", {}, fighter.name ?? "Nameless", fighter.count > 1 && ` ×${fighter.count}`),
+        " ",
+        el("small", {}, about.filter(Boolean).join(" · ")),
+      ),
       " ",
       figures(cards.get(fighter) ?? {}, ["hp", "dr", "move", "dodge", "parry", "block"]),
     );
@@ -130,10 +146,14 @@ async function open() {
 
 addEventListener("pageshow", () => (opening = false));
 document.querySelector("main").addEventListener("submit", (event) => event.preventDefault());
-onFiles(byId("file"), reporting((files) => add(...files)));
+onFiles(
+  byId("file"),
+  reporting((files) => add(...files)),
+);
 onOpen("paste", () => openDialog("paste", (form) => add(form.elements.text.value)));
 byId("open").onclick = open;
-byId("save").onclick = () => saveFile(`${draft.encounter.title || "encounter"}.json`, JSON.stringify(draft.encounter, null, 2));
+byId("save").onclick = () =>
+  saveFile(`${draft.encounter.title || "encounter"}.json`, JSON.stringify(draft.encounter, null, 2));
 byId("add").onclick = () => {
   const fighter = blankFighter(draft);
   draft.encounter.fighter.push(fighter);

@@ -15,21 +15,27 @@ function linesOf(story) {
     ...lines.map(({ seq, text, undone, second }) => ({ seq, text, undone, second })),
   ]);
   let second = 0;
-  return all.sort((a, b) => a.seq - b.seq).map((line) => {
-    const begins = line.second && line.second !== second;
-    second = line.second ?? second;
-    return { ...line, begins };
-  });
+  return all
+    .sort((a, b) => a.seq - b.seq)
+    .map((line) => {
+      const begins = line.second && line.second !== second;
+      second = line.second ?? second;
+      return { ...line, begins };
+    });
 }
 
 /** The text in pieces, with each fighter's name in his side's color. */
 function colored(text, { state } = view) {
-  const named = state.fighters.filter((one) => text.includes(one.name)).sort((a, b) => b.name.length - a.name.length);
+  const named = state.fighters
+    .filter((one) => text.includes(one.name))
+    .sort((a, b) => b.name.length - a.name.length);
   if (!named.length) return text;
   const names = named.map((one) => one.name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-  return text.split(new RegExp(`(?<![\\p{L}\\d])(${names})(?![\\p{L}\\d])`, "u")).map((piece, place) =>
-    place % 2 ? el(`b.${colorOf(state, named.find((one) => one.name === piece).side)}`, {}, piece) : piece,
-  );
+  return text
+    .split(new RegExp(`(?<![\\p{L}\\d])(${names})(?![\\p{L}\\d])`, "u"))
+    .map((piece, place) =>
+      place % 2 ? el(`b.${colorOf(state, named.find((one) => one.name === piece).side)}`, {}, piece) : piece,
+    );
 }
 
 /** The line whose explanation was last opened. */
@@ -43,10 +49,14 @@ async function explain(seq) {
   openDialog("explanation");
   working.focus();
   working.scrollTop = 0;
+  working.querySelector(".asked")?.scrollIntoView({ block: "nearest" });
 }
 
 function drawLine(line) {
-  const text = [line.undone && el("em", {}, "Undone: "), el("span", {}, line.heading ? line.text : colored(line.text))];
+  const text = [
+    line.undone && el("em", {}, "Undone: "),
+    el("span", {}, line.heading ? line.text : colored(line.text)),
+  ];
   const open = reporting(() => explain(line.seq));
   return el(
     `div.told.${line.heading ? "period" : ""}.${line.undone ? "undone" : ""}.${line.begins ? "begins" : ""}`,
@@ -86,10 +96,12 @@ export function showStory({ story }) {
   makeTheStop(reading ?? box.lastElementChild?.querySelector("button"));
 }
 
-export const showLatest = (count) => ({ story }) => {
-  const lines = linesOf(story).filter((line) => !line.undone && !line.heading);
-  sync(byId("latest"), lines.slice(-count), (line) => el("p", {}, colored(line.text)));
-};
+export const showLatest =
+  (count) =>
+  ({ story }) => {
+    const lines = linesOf(story).filter((line) => !line.undone && !line.heading);
+    sync(byId("latest"), lines.slice(-count), (line) => el("p", {}, colored(line.text)));
+  };
 
 byId("story")?.addEventListener("keydown", (event) => {
   const [box, row] = [byId("story"), event.target.closest(".told")];
