@@ -24,7 +24,8 @@ function face({ label, needs, chance }) {
   const odds =
     needs !== null &&
     el("span.odds", {}, el("span", {}, el("b", {}, needs), " or less"), " ", el("span", {}, `${chance}%`));
-  return [el("span.what", {}, label), " ", odds];
+  const [, what, how] = /^(.*?: )(.*)$/s.exec(label) ?? [null, label];
+  return [el("span.what", {}, what, how && el("span", {}, how)), " ", odds];
 }
 
 function likely(question) {

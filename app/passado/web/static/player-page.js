@@ -14,7 +14,7 @@ function drawOwn({ row, card }) {
   if (!row) return el("p", {}, "Your fighter is not in this fight: his arrival was undone.");
   const unhurt = card && [
     figures(card, ["dodge", "parry", "block", "dr", "move"]),
-    el("p.small", {}, "When unhurt. Each question has the numbers for now."),
+    el("p.small", {}, "These are for when he is unhurt."),
   ];
   return el("div", {}, fighterRow(row), unhurt);
 }
