@@ -39,23 +39,24 @@ async function look() {
 
 let latest = Promise.resolve();
 let queued = null;
+let wanted = 0;
 
-/** Looks once at a time, so that an old reply never replaces a newer one. */
-function refresh(unless = () => false) {
-  queued ??= latest = latest
-    .catch(() => {})
-    .then(() => {
-      queued = null;
-      return unless() ? null : look();
-    });
+/** Looks again, unless `seq` has been seen by then. One at a time, so an old reply never replaces a newer. */
+function refresh(seq = Infinity) {
+  wanted = queued ? Math.max(wanted, seq) : seq;
+  const next = () => {
+    queued = null;
+    return seen >= wanted ? null : look();
+  };
+  queued ??= latest = latest.then(next, next);
   return queued;
 }
 
 /** Says something to the fight, and resolves when the page shows what came of it. */
-export async function tell(path, body, options) {
-  const reply = await api.send(path, body, options);
-  const seq = Number(reply.receipt.split(":").at(-2));
-  await refresh(() => seen >= seq && !options).catch(() => interrupt());
+export async function tell(path, body, method = "POST") {
+  const reply = await api.send(path, body, { method });
+  const logged = method === "POST"; // a PUT changes a setting, and adds no record
+  await refresh(logged ? Number(reply.receipt.split(":").at(-2)) : Infinity).catch(() => interrupt());
   return reply;
 }
 
@@ -77,13 +78,13 @@ async function listen() {
     const reply = await request(api.url("/feed", { after: seen }), { signal: stop.signal });
     if (reply.status === 204) return;
     const [reader, decoder] = [reply.body.getReader(), new TextDecoder()];
-    let rest = "";
+    let partial = "";
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       heard();
-      const lines = (rest + decoder.decode(chunk.value, { stream: true })).split("\n");
-      rest = lines.pop();
+      const lines = (partial + decoder.decode(chunk.value, { stream: true })).split("\n");
+      partial = lines.pop();
       const seq = Number(lines.findLast((line) => line.startsWith("id: "))?.slice(4) ?? 0);
-      while (seen < seq) await refresh(() => seen >= seq);
+      while (seen < seq) await refresh(seq);
     }
   } catch (error) {
     if (!asked) throw error;

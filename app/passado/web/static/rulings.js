@@ -83,7 +83,7 @@ onOpen("abandon", () => openDialog("abandon", (form) => tell("/abandon", { reaso
 onOpen("deadline", () =>
   openDialog(
     "deadline",
-    (form) => tell("/deadline", { seconds: valueOf(form.elements.seconds) ?? null }, { method: "PUT" }),
+    (form) => tell("/deadline", { seconds: valueOf(form.elements.seconds) ?? null }, "PUT"),
     (form) => (form.elements.seconds.value = view.state.deadline ?? ""),
   ),
 );
