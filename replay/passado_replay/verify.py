@@ -78,9 +78,9 @@ def _dice_passed(counts: RollCounts, hidden: Sequence[int], unreadable: Fault | 
         return Check("not_checked", f"Record {unreadable.seq} cannot be read. The rolls before it are right.")
     message = f"All {counts.checked:,} machine rolls follow from their keys or the seed."
     if counts.waiting or hidden:
-        message = f"{counts.checked:,} open rolls follow from their keys."
+        message = f"Open rolls that follow from their keys: {counts.checked:,}."
     if counts.waiting:
-        message += f" {counts.waiting:,} secret rolls wait for the seed."
+        message += f" Secret rolls that wait for the seed: {counts.waiting:,}."
     if hidden:
         message += " Any in hidden records cannot be checked from this copy."
     return Check("passed", message)

@@ -58,7 +58,7 @@ def test_the_released_logs_hold_every_type_of_event_and_ruling(tmp_path):
 def assert_opens_and_plays_on(release, store):
     """Each store holds the fights of the release's logs, with the seeds of those still open."""
     for facts in json.loads((release / "logs.json").read_text("utf-8")).values():
-        if not facts["stored"]:
+        if facts["hidden"] or not facts["stored"]:  # a redacted log is a second copy of its fight
             continue
         receipt = passado.Receipt.parse(facts["receipt"])
         with passado.load_fight(receipt.fight, store=store) as fight:

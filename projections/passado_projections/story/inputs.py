@@ -131,7 +131,8 @@ def _ruling(scene: Scene, ruling: rulings.Ruling) -> str:
 
 @tells(ev.UndoMade)
 def _undo(scene: Scene, event: ev.UndoMade) -> Said:
-    return _because(f"The GM undoes #{event.to_seq + 1} to #{scene.board.seq - 1}", event.reason)
+    first, last = event.to_seq + 1, scene.board.seq - 1
+    return _because(f"The GM undoes #{first}" + (f" to #{last}" if last > first else ""), event.reason)
 
 
 @tells(ev.FightAbandoned)
