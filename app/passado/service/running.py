@@ -1,5 +1,6 @@
 """Serving the application on a socket, and stopping cleanly."""
 
+import gc
 import signal
 import socket
 import sys
@@ -57,6 +58,7 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         if self.started:
+            gc.freeze()  # or each full collection walks all of Litestar, and holds up every feed
             self._ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
