@@ -6,7 +6,7 @@ import pytest
 
 
 def missing(program, reason):
-    """Ends the test, as `program` ("postgres" or "browser") is not here."""
+    """Ends the test, as `program` (such as "postgres" or "browser") is not here."""
     required = [name.strip() for name in os.environ.get("PASSADO_TEST_REQUIRE", "").split(",")]
     if program in required:
         pytest.fail(f"{reason}, and PASSADO_TEST_REQUIRE asks for {program}", pytrace=False)

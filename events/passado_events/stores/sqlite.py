@@ -93,7 +93,7 @@ class SqliteStore(Store):
         file = None if path is None else self._make_file(path)
         try:
             self._db = sqlite3.connect(
-                _address(file), patience, isolation_level=None, check_same_thread=False, uri=True
+                _address(file), timeout=patience, isolation_level=None, check_same_thread=False, uri=True
             )
         except sqlite3.Error as error:
             raise self._explain(error) from error

@@ -1,0 +1,1 @@
+from support.postgres import postgres, postgres_url  # noqa: F401
