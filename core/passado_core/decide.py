@@ -1,4 +1,5 @@
-"""`decide(state, command, dice) -> events`: the one way into the rules."""
+"""`decide(state, command, dice) -> events`: the way into the rules. Orders, which test their own
+answers, go straight to `follow`."""
 
 from msgspec.structs import replace
 

@@ -1,10 +1,12 @@
 """`passado fight`"""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from passado.cli import terminal
 from passado.cli.arguments import AsJson, EncounterFile, LogFile, SeedText, StoreName
+from passado_events.errors import Conflict, PassadoError
 
 if TYPE_CHECKING:
     from passado_core.encounter import Encounter
@@ -26,12 +28,12 @@ def command(
     for note in setting.notes:
         terminal.warn(f"note: {note}")
     fought = _fight(setting, seed, log, store)
-    story = fought.story()
     if as_json:
         terminal.say_json(
-            {"fight": fought.fight, "winner": story.board.winner, "receipt": str(fought.receipt)}
+            {"fight": fought.fight, "winner": fought.board().winner, "receipt": str(fought.receipt)}
         )
         return
+    story = fought.story()
     telling.show_story(story)
     terminal.say()
     telling.show_board(story.board)
@@ -45,7 +47,7 @@ def _fight(encounter: "Encounter", seed: str | None, path: Path | None, store: s
     with storage.using(store) as connected:
         if path and seed is not None and (same := _already_fought(encounter, seed, path)):
             terminal.warn(f"note: {path} already holds this very fight, and is left as it is.")
-            if not any(one.id == same.fight for one in connected.fights()):
+            with suppress(Conflict):  # this store has it already
                 connected.create(same.fight, encounter.title, None, same.records)
             return same
         if path:
@@ -61,7 +63,6 @@ def _already_fought(encounter: "Encounter", seed: str, path: Path) -> "Log | Non
     from msgspec.structs import replace
 
     from passado import fights, storage
-    from passado_events.errors import PassadoError
     from passado_events.stores import open_store
 
     if not path.is_file():
