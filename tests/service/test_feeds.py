@@ -1,6 +1,8 @@
+import json
 import socket
 
 from passado.service import running
+from passado.service.reads.folds import BLOCK
 from passado.service.streams.items import ItemBuilder
 from support.serving import DUEL, FORD, serving, wait_until
 
@@ -98,6 +100,17 @@ def test_a_view_is_encoded_once_however_many_follow_it(ford, monkeypatch):
     feeds = [ford.follow("spectator") for _ in range(5)]
     ford.do("/abandon")
     assert all([item["seq"] for item in feed.finish()] == encoded for feed in feeds)
+
+
+def test_what_follows_any_record_is_sent_in_one_piece_wherever_it_falls(server):
+    table = server.open(FORD, seed="2")
+    table.play(most=60)
+    head = table.get()["seq"]
+    assert head > 3 * BLOCK
+    with server.host.folds.fresh(table.id) as fold:
+        for after in (*range(head), *range(0, head, 7)):  # as they are first made, and once they are kept
+            sent = [json.loads(line)["seq"] for line in fold.items(None, after)]
+            assert sent[:BLOCK] == list(range(after + 1, min(after + BLOCK, head) + 1))
 
 
 def test_a_quiet_feed_has_heartbeats_and_one_who_leaves_is_forgotten(store):

@@ -59,6 +59,7 @@ class Server(uvicorn.Server):
         await super().startup(sockets)
         if self.started:
             gc.freeze()  # or each full collection walks all of Litestar, and holds up every feed
+            gc.set_threshold(5_000)  # and one walks every open feed, so they are made rare
             self._ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

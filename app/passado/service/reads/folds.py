@@ -29,7 +29,7 @@ from passado_replay.log import making_sense
 
 _Value = TypeVar("_Value")
 
-BLOCK = 128  # items, compressed together and sent together
+BLOCK = 128  # items, compressed together, and the most that are sent together
 _VIEWS_TO_A_STATE = 3  # in memory, roughly
 _REPLIES, _REPLY_BYTES = 256, 2**19  # kept for each fight
 
@@ -69,11 +69,13 @@ class _Items:
                 self.seq += 1
 
     def after(self, seq: int) -> list[bytes]:
-        """To the end of their block."""
-        block, place = divmod(seq, BLOCK)
-        if block < len(self._blocks):
-            return zlib.decompress(self._blocks[block]).split(b"\n")[place:]
-        return self._recent[seq - BLOCK * len(self._blocks) :]
+        """As many as a block holds, so that a command's records are sent together wherever they fall."""
+        first, place = divmod(seq, BLOCK)
+        if first >= len(self._blocks):
+            return self._recent[seq - BLOCK * len(self._blocks) :]
+        wanted = self._blocks[first : first + (2 if place else 1)]
+        lines = [line for block in wanted for line in zlib.decompress(block).split(b"\n")]
+        return (lines + self._recent)[place : place + BLOCK]
 
 
 class _Shown:
@@ -140,7 +142,7 @@ class Fold:
         """The next few, each as that reader saw it when it was written."""
         items = self._view(_Items, view)
         with making_sense():
-            items.advance(self.journal, min(self.journal.head.seq, (after // BLOCK + 1) * BLOCK))
+            items.advance(self.journal, min(self.journal.head.seq, after + BLOCK))
         return items.after(after)
 
     def records(self, view: Reader | None, after: int) -> list[Record]:

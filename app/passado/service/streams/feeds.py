@@ -2,10 +2,11 @@
 
 import asyncio
 import time
+from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from passado.service.http.problems import Refusal
 from passado.service.logs import log
@@ -24,6 +25,15 @@ _HEADERS = [
     (b"cache-control", b"no-store, no-transform"),
     (b"x-accel-buffering", b"no"),  # or nginx would hold frames back
 ]
+
+
+class _Read(NamedTuple):
+    wakings: int  # of its audience, when it was asked for
+    chunk: Chunk
+    good: set[str] | None  # the hashes of the tokens that are good. None if the store could not be read
+
+
+_Waiting = asyncio.Future[_Read | None]
 
 
 class _Subscriber:
@@ -46,17 +56,21 @@ class _Audience:
 
     def __init__(self) -> None:
         self.subscribers: set[_Subscriber] = set()
-        self.news = asyncio.Event()  # set, and replaced, when the store may have more
+        self.wakings = 0  # times that the store may have had more
+        self.waiting: defaultdict[tuple[Stream, Place], list[_Waiting]] = defaultdict(list)
 
-    def rouse(self) -> None:
-        self.news.set()
-        self.news = asyncio.Event()
+    def wait(self, stream: Stream, place: Place) -> _Waiting:
+        """For what is read at that place after the next waking."""
+        coming: _Waiting = asyncio.Future()
+        self.waiting[stream, place].append(coming)
+        return coming
 
 
 class Feeds:
     def __init__(self, store: Store, folds: Folds, lanes: Lanes, settings: Settings) -> None:
         self._store, self._folds, self._lanes, self._settings = store, folds, lanes, settings
         self._audiences: dict[str, _Audience] = {}
+        self._telling: set[asyncio.Task[None]] = set()  # the loop holds a task only weakly
         self._total = 0
         self._beats = 0
         self._stopping = False
@@ -65,11 +79,14 @@ class Feeds:
         return self._total
 
     def wake(self, fight: str | None) -> None:
-        if fight is None:
-            for audience in self._audiences.values():
-                audience.rouse()
-        elif fight in self._audiences:
-            self._audiences[fight].rouse()
+        for name in self._audiences if fight is None else [fight]:
+            if audience := self._audiences.get(name):
+                audience.wakings += 1
+                while audience.waiting:
+                    (stream, place), waiting = audience.waiting.popitem()
+                    task = asyncio.create_task(self._tell(name, audience, stream, place, waiting))
+                    self._telling.add(task)
+                    task.add_done_callback(self._telling.discard)
 
     def end_all(self) -> None:
         """Ends every stream, so that the server can stop. Their readers resume elsewhere."""
@@ -129,27 +146,42 @@ class Feeds:
 
     async def _stream(self, fight: str, stream: Stream, subscriber: _Subscriber, send: Any) -> None:
         audience, beats = self._audiences[fight], self._beats
-        while not self._stopping:
-            news, place = audience.news, subscriber.place
-            read = partial(self._read, fight, stream, place)
-            try:
-                chunk, good = await self._lanes.run(fight, read, share=(stream, place), patient=True)
-            except StoreError:
-                await asyncio.sleep(_RETRY_SECONDS)
-                chunk, good = Chunk(b"", place, behind=True), {subscriber.token_hash}
-            except Exception:
-                log.exception("feed_failed", fight=fight)
-                return
-            if subscriber.token_hash not in good:
-                return
+        read = await self._fetch(fight, audience, stream, subscriber.place)
+        while read and (read.good is None or subscriber.token_hash in read.good):
+            chunk = read.chunk
             subscriber.place = chunk.place
             if chunk.frames or beats < self._beats:
                 beats = self._beats
                 await subscriber.send(send, chunk.frames or _HEARTBEAT)
-            if chunk.last:
+            if chunk.last or self._stopping:
                 return
-            if not chunk.behind:
-                await news.wait()
+            if chunk.behind or read.wakings < audience.wakings:
+                read = await self._fetch(fight, audience, stream, chunk.place)
+            else:
+                read = await audience.wait(stream, chunk.place)
+
+    async def _tell(
+        self, fight: str, audience: _Audience, stream: Stream, place: Place, waiting: list[_Waiting]
+    ) -> None:
+        """Reads once for all who wait at that place, so that each is woken only to send."""
+        read = await self._fetch(fight, audience, stream, place)
+        for one in waiting:
+            if not one.done():  # or its subscriber has left
+                one.set_result(read)
+
+    async def _fetch(self, fight: str, audience: _Audience, stream: Stream, place: Place) -> _Read | None:
+        """None if the stream must end."""
+        if self._stopping:
+            return None
+        wakings, read = audience.wakings, partial(self._read, fight, stream, place)
+        try:
+            return _Read(wakings, *await self._lanes.run(fight, read, share=(stream, place), patient=True))
+        except StoreError:
+            await asyncio.sleep(_RETRY_SECONDS)
+            return _Read(wakings, Chunk(b"", place, behind=True), None)
+        except Exception:
+            log.exception("feed_failed", fight=fight)
+            return None
 
     def _read(self, fight: str, stream: Stream, place: Place) -> tuple[Chunk, set[str]]:
         """The next chunk, and the tokens that are good as of after its records were written."""
