@@ -2,6 +2,7 @@ import multiprocessing
 import os
 import signal
 import socket
+import subprocess
 import sys
 from functools import partial
 from itertools import count, islice
@@ -61,6 +62,24 @@ def test_where_no_process_can_be_started_the_work_is_done_anyway(compared, alone
     monkeypatch.setattr("passado.simulation.workers.ProcessPoolExecutor", refuse)
     with Workers(2) as crew:
         assert simulate(compared, FIGHTS, "same", crew) == alone
+
+
+_ASKING_A_WORKER = """
+import sys, threading
+from passado.simulation.workers import Workers
+if sys.argv[1:]:
+    threading.Thread(target=threading.Event().wait, daemon=True).start()
+sys.marked = True
+with Workers(2) as crew:
+    print(*set(crew.map(eval, ["hasattr(__import__('sys'), 'marked')"] * 4)))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux forks")
+@pytest.mark.parametrize(("arguments", "is_a_copy"), [([], "True"), (["with a thread"], "False")])
+def test_a_worker_is_a_copy_of_this_process_unless_another_thread_might_hold_a_lock(arguments, is_a_copy):
+    told = subprocess.check_output([sys.executable, "-c", _ASKING_A_WORKER, *arguments], text=True)
+    assert told.strip() == is_a_copy
 
 
 def test_only_a_few_batches_are_out_at_once_however_many_there_are():

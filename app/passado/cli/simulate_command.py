@@ -2,6 +2,7 @@
 
 import secrets
 import sys
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from passado.simulation.workers import Workers
 
 INTERRUPTED = 130  # what shells expect after Ctrl-C
+_REDRAW_SECONDS = 0.1
 
 
 def command(
@@ -111,9 +113,20 @@ def _progress(fights: int) -> Iterator[Callable[[int], None]]:
         TimeRemainingColumn(),
         "Ctrl-C shows what is done",
     )
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("", total=fights)
-        yield lambda done: bar.update(task, completed=done)
+    # It has no thread of its own to draw it, since that would keep the workers from being forked.
+    with Progress(
+        *columns, console=Console(stderr=True), auto_refresh=False, transient=True, redirect_stdout=False
+    ) as bar:
+        task, drawn = bar.add_task("", total=fights), time.monotonic()
+
+        def show(done: int) -> None:
+            nonlocal drawn
+            bar.update(task, completed=done)
+            if time.monotonic() - drawn > _REDRAW_SECONDS:
+                drawn = time.monotonic()
+                bar.refresh()
+
+        yield show
 
 
 def _report(simulation: "Simulation", commands: dict[str, str], as_json: bool) -> None:

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import chain, islice
+from pathlib import Path
 from typing import Self, TypeVar
 
 Batch = TypeVar("Batch")
@@ -69,11 +70,15 @@ class Workers:
 
     def _submit(self, work: Callable[[Batch], Result], batch: Batch) -> Future[Result]:
         if self._pool is None:
-            # Forking would copy the locks of the caller's threads, such as a progress bar's.
-            spawning = multiprocessing.get_context("spawn")
-            self._pool = ProcessPoolExecutor(self.count, spawning, initializer=_start_worker)
+            starting = multiprocessing.get_context("fork" if _can_fork() else "spawn")
+            self._pool = ProcessPoolExecutor(self.count, starting, initializer=_start_worker)
         with interrupts_held():  # a worker that starts now inherits this
             return self._pool.submit(work, batch)
+
+
+def _can_fork() -> bool:
+    """A forked worker need import nothing, but would copy any lock that another thread holds."""
+    return sys.platform == "linux" and len(list(Path("/proc/self/task").glob("*"))) == 1
 
 
 @contextmanager
