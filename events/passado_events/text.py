@@ -10,7 +10,6 @@ from passado_events.errors import Illegal
 
 # Control characters, line breaks, lone surrogates, and the marks that reverse the direction of text.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
-_PLAIN_ASCII = re.compile(rb"[\t\n\r -~]*+")
 # A terminal's escapes and an old editor's Ctrl-Z, which would make chardet call a short text binary.
 _LEFTOVERS = bytes.maketrans(b"\x1a\x1b", b"  ")
 _ENCODINGS = (
@@ -28,8 +27,8 @@ _ENCODINGS = (
 
 def encoding_of(data: bytes) -> str:
     """The codec that a file was saved with: one of Unicode's, or cp1252."""
-    if _PLAIN_ASCII.fullmatch(data):  # most files, which need not wait for chardet to load
-        return "utf-8"
+    if b"\0" not in data and data.decode(errors="ignore").encode() == data:
+        return "utf-8"  # as most files are. chardet would load 30 MB of language models to say so
     import chardet
 
     found = chardet.detect(data.translate(_LEFTOVERS), max_bytes=len(data), include_encodings=_ENCODINGS)

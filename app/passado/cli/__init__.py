@@ -1,5 +1,7 @@
 """The `passado` command. Each subcommand is the function `command` in a module of this package."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -70,9 +72,17 @@ def _passado(
     """GURPS Third Edition combat, with every roll logged, explained and checkable."""
 
 
+def _spare_the_collector() -> None:
+    """Little of what a command loads becomes garbage, and looking for it is a sixth of a short run."""
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
+
+
 def main(arguments: Sequence[str] | None = None) -> None:
     """Exits 0 when done, 1 when a check failed, 2 on bad input."""
-    arguments = sys.argv[1:] if arguments is None else arguments
+    if arguments is None:
+        arguments = sys.argv[1:]
+        _spare_the_collector()
     streams.prepare()
     wanted = [name for name in arguments[:1] if name in COMMANDS]
     try:

@@ -19,7 +19,6 @@ from passado.sheets.draft import Draft
 from passado.sheets.formats import read_character_file
 from passado.sheets.load import weighed
 from passado.sheets.parts import Part
-from passado.sheets.statblocks import read_stat_blocks
 from passado.sheets.writing import fighter_block
 from passado_events.text import printable
 
@@ -64,7 +63,11 @@ def is_encounter(text: str) -> bool:
 
 def _drafts(text: str, name: str) -> list[Draft]:
     stem = PurePosixPath(name.replace("\\", "/")).stem[:200] or "Fighter"
-    return read_character_file(text, name, stem) or read_stat_blocks(text, name, stem)
+    if drafts := read_character_file(text, name, stem):
+        return drafts
+    from passado.sheets.statblocks import read_stat_blocks  # its many patterns are slow to load
+
+    return read_stat_blocks(text, name, stem)
 
 
 def _checked(draft: Draft, name: str, side: str | None, file_notes: list[str]) -> Imported:
