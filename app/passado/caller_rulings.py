@@ -49,7 +49,7 @@ def _side_named(state: State, typed: object) -> str | None:
     with suppress(Illegal):
         find(typed, state.names)
         return None
-    sides = {fighter.side: fighter.side for fighter in state.fighters.values()}
+    sides = {side: side for side in state.sides}
     if typed.startswith(A_SIDE):
         return find(typed.removeprefix(A_SIDE), sides, "side")
     return sides.get(typed) or next((side for side in sides if name_key(side) == name_key(typed)), None)

@@ -211,7 +211,7 @@ def _check_arrival(now: Situation, joined: ev.FighterJoined) -> None:
     if why := now.rules.ground.cannot_enter(now, joined):
         raise Illegal(why)
     if state.awaited == 1 and len(state.fighters) + 1 == state.opened.roster:
-        sides = dict.fromkeys((*(one.side for one in state.fighters.values()), joined.side))
+        sides = dict.fromkeys((*state.sides, joined.side))
         if len(sides) < 2:
             raise Illegal(f'A fight needs two sides, and everyone here is on "{joined.side}".')
         if state.opened.surprise not in {"none", "partial", *sides}:

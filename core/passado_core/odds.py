@@ -312,7 +312,7 @@ def _what_matters(now: Situation, answer: _Answer) -> Hashable:
 
 def _result(state: State) -> tuple[str, int]:
     last = state.log.events[-1]
-    injury = sum(sum(fighter.body.wounds.values()) for fighter in state.fighters.values())
+    injury = sum(fighter.body.injury for fighter in state.fighters.values())
     return (last.outcome if isinstance(last, ev.BlowEnded) else "miss"), injury
 
 

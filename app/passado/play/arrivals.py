@@ -92,7 +92,7 @@ def _file(session: Session, typed: str) -> Path | None:
 
 
 def _sides(state: State) -> dict[str, str]:
-    return each(fighter.side for fighter in state.fighters.values())
+    return each(state.sides)
 
 
 def _side(state: State, typed: str) -> str:

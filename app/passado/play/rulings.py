@@ -338,7 +338,7 @@ def dilate(session: Session, words: Words) -> list[Ruling]:
 
 
 def end(session: Session, words: Words) -> list[Ruling]:
-    sides = each(fighter.side for fighter in session.state.fighters.values())
+    sides = each(session.state.sides)
     winner = words.need({"draw": "", "nobody": ""} | sides, "winner")
     return [{"kind": "end", "winner": winner or None}]
 

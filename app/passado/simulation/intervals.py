@@ -1,5 +1,6 @@
 """How far a count of fights can be trusted. Every interval is at 95%."""
 
+from functools import lru_cache
 from math import sqrt
 
 from msgspec import Struct
@@ -18,6 +19,7 @@ class Estimate(Struct, frozen=True):
         return self.low > 0 or self.high < 0
 
 
+@lru_cache(maxsize=256)  # most of a crowd's fates have the same few counts
 def share(count: int, fights: int) -> Estimate:
     """Wilson's interval, which stays honest when the count is none or all."""
     middle = (count + _Z**2 / 2) / (fights + _Z**2)

@@ -103,6 +103,7 @@ def summarize(variant: Variant, tally: Tally, seed: str, against: Variant | None
     encounter, fights = variant.encounter, tally.fights
     sides = dict.fromkeys(entrant.side for entrant in encounter.fighters)
     in_both = {entrant.id for entrant in against.encounter.fighters} if against else set()
+    every_fate = get_args(Fate)
 
     def chance(fact: Fact, compared: bool = against is not None) -> Chance:
         share = intervals.share(tally.facts[fact], fights)
@@ -110,7 +111,7 @@ def summarize(variant: Variant, tally: Tally, seed: str, against: Variant | None
         return Chance(share.value, share.low, share.high, change)
 
     def fates(one: Entrant) -> FighterFates:
-        chances = {fate: chance((fate, one.id), one.id in in_both) for fate in get_args(Fate)}
+        chances = {fate: chance((fate, one.id), one.id in in_both) for fate in every_fate}
         return FighterFates(one.id, one.sheet.name, one.side, **chances)
 
     (_, worst), (_, best) = tally.extremes

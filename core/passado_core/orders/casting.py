@@ -82,7 +82,7 @@ def _walking_to(now: Situation, fighter: Fighter, friend: Fighter) -> _Wishes:
 def would_hold_back(now: Situation, fighter: Fighter) -> bool:
     """At the picking: whether spells from behind the others would do more than a weapon."""
     best = max((worth for worth, _ in _weighed(now, fighter, ev.Parameters())), default=0)
-    foe = next(iter(foes.to_join(now, fighter)), None)
+    foe = next(foes.to_join(now, fighter), None)
     return foe is not None and best > max(_WORTH_A_TURN, _blow_at(fighter, foe) / 2)
 
 
@@ -151,7 +151,8 @@ def _is_still_wanted(now: Situation, fighter: Fighter, plan: Cast) -> bool:
 def _by_the_sword(now: Situation, fighter: Fighter) -> float:
     foe = now.state.fighters.get(fighter.place.foe or "")
     if foe is None and weapons.is_archer(fighter):
-        return max((_blow_at(fighter, one) / 2 for one in foes.to_join(now, fighter)[:1]), default=0)
+        mark = next(foes.to_join(now, fighter), None)
+        return _blow_at(fighter, mark) / 2 if mark else 0
     return 0 if foe is None or foe.beaten or bouts.in_lull(now.state, fighter) else _blow_at(fighter, foe)
 
 
@@ -255,7 +256,7 @@ def _for_its_subject(now: Situation, spell: Spell, subject: Fighter, points: int
     good += _boon(spell) * points * _WHILE_IT_LASTS if in_the_thick else 0
     if spell.condition and spell.condition not in subject.conditions:
         fells = spell.condition in HELPLESS or spell.condition in OUT
-        felled = _FELLED * (1 + subject.sheet.size / 3) - foes.injury_seen(subject)  # the big are worth more
+        felled = _FELLED * (1 + subject.sheet.size / 3) - subject.body.injury  # the big are worth more
         good -= (
             max(felled, _HAMPERED)
             if fells

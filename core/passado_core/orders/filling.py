@@ -118,8 +118,11 @@ def _others(
     elif issubclass(shape, plans.AtFoe):
         joins = choice.id in ("move", "pick")
         marks = foes.to_join(now, fighter) if joins else foes.to_grapple(now, fighter)
-        for target in (given.target,) if given.target else (foe.id for foe in marks):
-            yield from _any_values(now, fighter, choice, shape, target=target)
+        for foe in [now.state.fighters[given.target]] if given.target else marks:
+            if shape is plans.AtFoe:  # the usual case, and worth a short cut
+                yield plans.AtFoe(foe.id)
+            else:
+                yield from _any_values(now, fighter, choice, shape, target=foe.id)
     else:
         yield from _any_values(now, fighter, choice, shape)
 

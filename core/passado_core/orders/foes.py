@@ -1,6 +1,7 @@
 """Whom to go for. Orders leave the beaten alone, so those come last, for a person who asks for the option."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from passado_core.rulebook import Situation
 from passado_core.rulebook.choices import Gait
@@ -12,9 +13,9 @@ from passado_projections.state import Fighter
 _CONSIDERED = 6  # of the nearest foes on a map
 _AT_HAND = 2  # hexes
 
-
-def injury_seen(fighter: Fighter) -> int:
-    return sum(fighter.body.wounds.values()) if fighter.body.wounds else 0
+_Tiers = dict[int, list[Fighter]]
+"""Foes by their drawbacks, of which each outweighs all the lesser ones together. Of a hundred foes only the
+best few are ever tried, so a tier is sorted only when it is reached."""
 
 
 def is_helpless(foe: Fighter) -> bool:
@@ -26,25 +27,52 @@ def _ordered(now: Situation, fighter: Fighter) -> Fighter | None:
     return foe if foe and not foe.beaten else None
 
 
-def to_join(now: Situation, fighter: Fighter) -> list[Fighter]:
+def to_join(now: Situation, fighter: Fighter) -> Iterator[Fighter]:
     """A foe whom nobody holds comes first. After that, they gang up on the worst hurt."""
     if now.state.map:
-        return _nearest_first(now, fighter, standing.foes_within(now, fighter))
+        yield from _nearest_first(now, fighter, standing.foes_within(now, fighter))
+        return
     ordered, way = _ordered(now, fighter), fighter.conditions.get("approaching")
-    return sorted(
-        now.enemies(fighter),
-        key=lambda foe: (
-            foe.beaten,
-            foe is not ordered,
-            way is not None and way.foe != foe.id,
-            "close" in foe.conditions,
-            foe.place.bout is not None,
-            bouts.in_lull(now.state, foe),
-            len(foe.place.attackers) >= 3,
-            -injury_seen(foe),
-            len(foe.place.attackers),
-        ),
-    )
+    tiers: _Tiers = {}
+    for foe in now.enemies(fighter):
+        drawbacks = (
+            64 * foe.beaten
+            + 32 * (foe is not ordered)
+            + 16 * (way is not None and way.foe != foe.id)
+            + 8 * _is_close(now, foe)
+            + 4 * (foe.place.bout is not None)
+            + 2 * bouts.in_lull(now.state, foe)
+            + (len(foe.place.attackers) >= 3)
+        )
+        _add(tiers, drawbacks, foe)
+    for drawbacks in sorted(tiers):
+        yield from sorted(tiers[drawbacks], key=lambda foe: (-foe.body.injury, len(foe.place.attackers)))
+
+
+def _to_shoot(now: Situation, fighter: Fighter) -> Iterator[Fighter]:
+    ordered, aim = _ordered(now, fighter), fighter.conditions.get("aiming")
+    tiers: _Tiers = {}
+    for foe in now.enemies(fighter):
+        drawbacks = (
+            8 * foe.beaten
+            + 4 * _is_close(now, foe)  # a miss might hit a friend
+            + 2 * (aim is None or aim.foe != foe.id)
+            + (foe is not ordered)
+        )
+        _add(tiers, drawbacks, foe)
+    for drawbacks in sorted(tiers):
+        yield from sorted(tiers[drawbacks], key=lambda foe: -foe.body.injury)
+
+
+def _add(tiers: _Tiers, drawbacks: int, foe: Fighter) -> None:
+    if drawbacks in tiers:
+        tiers[drawbacks].append(foe)
+    else:
+        tiers[drawbacks] = [foe]
+
+
+def _is_close(now: Situation, foe: Fighter) -> bool:
+    return bool(now.state.close) and "close" in foe.conditions
 
 
 def to_grapple(now: Situation, fighter: Fighter) -> list[Fighter]:
@@ -63,9 +91,8 @@ def to_strike(
         near = (
             standing.foes_within(now, fighter) if weapon.ranged else ground.marks(now, fighter, weapon, gait)
         )
-        yield from (_clearest_first if weapon.ranged else _nearest_first)(now, fighter, near) or to_join(
-            now, fighter
-        )[:1]
+        best = _clearest_first(now, fighter, near) if weapon.ranged else _nearest_first(now, fighter, near)
+        yield from best or islice(to_join(now, fighter), 1)
     elif place.bout is not None:
         if ordered and ordered.place.bout == place.bout:
             yield ordered
@@ -75,17 +102,7 @@ def to_strike(
         if weapon.ranged:
             yield from (foe for foe in now.enemies(fighter) if foe.beaten)
     elif weapon.ranged:
-        aim = fighter.conditions.get("aiming")
-        yield from sorted(
-            now.enemies(fighter),
-            key=lambda foe: (
-                foe.beaten,
-                "close" in foe.conditions,  # a miss might hit a friend
-                not (aim and aim.foe == foe.id),
-                foe is not ordered,
-                -injury_seen(foe),
-            ),
-        )
+        yield from _to_shoot(now, fighter)
     else:
         yield from to_join(now, fighter)
 

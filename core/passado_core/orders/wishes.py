@@ -258,6 +258,6 @@ def to_press(now: Situation, fighter: Fighter) -> bool:
     return any(
         conditions.is_stunned(foe)
         or conditions.posture(foe) != "standing"
-        or (foe.body.hurt > 0 and foes.injury_seen(foe) > foes.injury_seen(fighter))
+        or (foe.body.hurt > 0 and foe.body.injury > fighter.body.injury)
         for foe in opposed
     )

@@ -34,6 +34,7 @@ def _injury(state: State, event: ev.InjuryTaken) -> None:
     body, round = state.fighters[event.fighter].body, state.rounds.number
     body.hp -= event.injury
     body.hurt += event.injury
+    body.injury += event.injury
     body.wounds[round] = body.wounds.get(round, 0) + event.injury
 
 
@@ -67,7 +68,9 @@ def _gained(state: State, event: ev.ConditionGained) -> None:
 
 def _index_of(state: State, condition: str) -> list[str] | None:
     """The rules look these up at every step, so the state lists who has them."""
-    return state.close if condition == "close" else state.back_rank if condition == "back-rank" else None
+    if condition == "close":
+        return state.close
+    return state.back_rank if condition == "back-rank" else state.berserk if condition == "berserk" else None
 
 
 @on(ev.ConditionLost)

@@ -1,5 +1,6 @@
 """What inputs do to the state: arrivals, orders, answers and rulings."""
 
+from sys import intern
 from typing import get_args
 
 from passado_events import rulings
@@ -13,7 +14,7 @@ def _joined(state: State, event: ev.FighterJoined) -> None:
     sheet = event.sheet
     state.fighters[event.fighter] = Fighter(
         id=event.fighter,
-        side=event.side,
+        side=intern(event.side),  # so that it is quick to compare
         run_by=event.run_by,
         dice=event.dice,
         screened=state.opened.view == "screened" and event.run_by != "player",
@@ -33,6 +34,8 @@ def _joined(state: State, event: ev.FighterJoined) -> None:
     state.lucky = state.lucky or sheet.luck
     if sheet.spells:
         state.casters += (event.fighter,)
+    if event.side not in state.sides:
+        state.sides += (event.side,)
     state.standing[event.side] = state.standing.get(event.side, 0) + 1
     state.newcomers.append(event.fighter)
 

@@ -160,11 +160,13 @@ class State:
     edge_offered: str | None = None  # the purpose of the coming roll, once the edge was offered for it
 
     fighters: dict[str, Fighter] = field(default_factory=dict)
+    sides: tuple[str, ...] = ()  # in the order in which they joined
     standing: dict[str, int] = field(default_factory=dict)  # how many are unbeaten, of each side with any
     newcomers: list[str] = field(default_factory=list)  # joined, and not yet in the turn order
     fallen: list[str] = field(default_factory=list)  # out, and not yet taken from their bout
     close: list[str] = field(default_factory=list)  # those with that condition
     back_rank: list[str] = field(default_factory=list)  # likewise
+    berserk: list[str] = field(default_factory=list)  # likewise
     map: HexMap | None = None
     steered: bool = False  # some fighter has not been run by orders all along
 

@@ -29,6 +29,7 @@ class Body:
     hp: int  # what is left, as is fatigue
     fatigue: int
     hurt: int = 0  # injury since their last turn began
+    injury: int = 0  # in the whole fight, whatever has been healed
     wounds: dict[int, int] = field(default_factory=dict)  # injury by round
 
 

@@ -129,9 +129,8 @@ def _objection(now: Situation, ruling: rulings.Ruling) -> str | None:
         case rulings.Leave(fighter=name) if "left" in state.fighters[name].conditions:
             return f"{state.fighters[name].name} has already left."
         case rulings.End(winner=side) if side is not None:
-            sides = dict.fromkeys(fighter.side for fighter in state.fighters.values())
-            if side not in sides:
-                return f'No side is called "{side}". Choose from {listed(sides, "or")}.'
+            if side not in state.sides:
+                return f'No side is called "{side}". Choose from {listed(state.sides, "or")}.'
     return None
 
 

@@ -64,6 +64,17 @@ def begin(table: Table) -> None:
     table.emit(ev.PickingBegan(fighters=tuple(fighter.id for fighter in pickers)))
 
 
+def _some_to_pick(now: Situation, fighter: Fighter) -> list[Fighter]:
+    """It stops once there is a real choice among them."""
+    foes: list[Fighter] = []
+    for foe in now.enemies(fighter):
+        if now.state.map or not cannot_face(now, fighter, foe):
+            foes.append(foe)
+            if len(foes) > 1 and not foe.beaten:
+                break
+    return foes
+
+
 def next_pick(table: Table, waiting: list[str]) -> bool:
     """False when nobody is left to pick. Nobody is made to pick a foe who is beaten."""
     if table.state.back_rank:
@@ -72,9 +83,7 @@ def next_pick(table: Table, waiting: list[str]) -> bool:
         fighter = table.state.fighters[name]
         if fighter.place.has_engaged or fighter.beaten or conditions.is_stunned(fighter):
             continue
-        foes = table.enemies(fighter)
-        if not table.state.map:
-            foes = [foe for foe in foes if not cannot_face(table, fighter, foe)]
+        foes = _some_to_pick(table, fighter)
         if all(foe.beaten for foe in foes):
             continue
         if len(foes) == 1 and not _might_hold_back(table, fighter):

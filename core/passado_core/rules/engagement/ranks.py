@@ -79,6 +79,8 @@ def arrive(table: Table, fighter: Fighter, target: Fighter) -> None:
 def step_up(table: Table) -> None:
     """With no unbeaten front rank, the back becomes the front."""
     state = table.state
+    if all(state.standing.get(side, 0) > len(state.back_rank) for side in state.sides):
+        return  # which saves counting before each turn of a large fight
     behind: dict[str, int] = {}
     for name in state.back_rank:
         one = state.fighters[name]

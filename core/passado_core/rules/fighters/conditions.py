@@ -69,7 +69,7 @@ def gain(
                 fighter=fighter.id, condition=condition, value=value, turns=turns, foe=foe, beaten=beaten
             )
         )
-        if falls and table.rules.revision.has_luck:
+        if falls and table.state.berserk and table.rules.revision.has_luck:
             for other in table.state.fighters.values():
                 if "berserk" in other.conditions and other.side != fighter.side and not other.out:
                     owe(table, other, ev.OwedRoll("calm"))
