@@ -48,7 +48,7 @@ class Compiling(BuildHookInterface):
             self.app.display_warning("Passado's rules could not be compiled, so they stay plain Python.")
             return
         suffix = sysconfig.get_config_var("EXT_SUFFIX")
-        made = (*folder.glob(f"*{suffix}"), *folder.glob(f"passado_*/**/*{suffix}"))
+        made = (*folder.glob(f"*{suffix}"), *folder.glob(f"passado*/**/*{suffix}"))
         build_data["force_include"] |= {str(one): one.relative_to(folder).as_posix() for one in made}
         build_data |= {"pure_python": False, "infer_tag": True}
 

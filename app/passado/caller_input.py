@@ -7,6 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from passado_core import commands, orders
+from passado_core.rulebook import Situation
 from passado_core.rules.rolls import luck
 from passado_events import places
 from passado_events import types as ev
@@ -68,6 +69,34 @@ def read_parameters(state: State, given: Mapping[str, object] | None) -> ev.Para
     return replace(plan, target=fighter_named(state, plan.target).id)
 
 
+def choice_command(
+    question: str, option: str | None, parameters: Mapping[str, object] | None, by: str | None, now: Situation
+) -> list[ev.Input]:
+    """Orders fill in whatever is left out."""
+    state = now.state
+    asked = commands.open_question(state, question)
+    sender = by or commands.owner_of(state, asked.fighter)
+    commands.check_sender(now, sender, asked)  # first, so that a refusal tells a stranger nothing
+    if option is None and not parameters:
+        return [orders.answer(now, asked, sender)]
+    chosen = orders.choose(now, asked)[0] if option is None else option
+    given = read_parameters(state, parameters)
+    is_whole = orders.is_whole(now, asked, chosen, given)  # and so need be tested only once
+    plan = given if is_whole else orders.as_offered(now, asked, chosen, given)
+    if isinstance(plan, str):
+        raise commands.refused(state, asked, chosen, plan)
+    return [
+        ev.ChoiceMade(
+            by=sender,
+            fighter=asked.fighter,
+            question=question,
+            kind=asked.kind,
+            option=chosen,
+            parameters=plan,
+        )
+    ]
+
+
 def luck_command(state: State, fighter: Fighter, on: object, by: str) -> ev.Input:
     """With no `on`, it is for the dice being asked for, a roll just failed, or else the next success roll."""
     commands.check_may_use_luck(state, by, fighter)  # first, so that a refusal tells a stranger nothing
@@ -93,8 +122,8 @@ def luck_command(state: State, fighter: Fighter, on: object, by: str) -> ev.Inpu
     return ev.LuckDeclared(by=by, fighter=fighter.id, on=roll)
 
 
-def undo_point(state: State, seq: int | None) -> int:
-    points, seq = commands.undo_points(state), None if seq is None else checked(int, seq, '"seq"')
+def undo_point(state: State, given: object) -> int:
+    points, seq = commands.undo_points(state), None if given is None else checked(int, given, '"seq"')
     if seq is None:
         spoken = [place for place, event in points.items() if event.by != "orders"]
     elif not 1 <= seq <= state.seq:

@@ -12,10 +12,10 @@ from passado import limits, receipts, storage
 from passado.caller_input import (
     check_words,
     checked,
+    choice_command,
     command_for,
     fighter_named,
     luck_command,
-    read_parameters,
     undo_point,
 )
 from passado.caller_rulings import read_ruling
@@ -121,30 +121,7 @@ class Fight:
         if not limits.are_slight((question, option, by), parameters):
             limits.check_given({"question": question, "option": option, "parameters": parameters})
             check_words(question=question, option=option, by=by)
-
-        def compose(now: Situation) -> Iterator[ev.Input]:
-            state = now.state
-            asked = commands.open_question(state, question or "")
-            sender = by or commands.owner_of(state, asked.fighter)
-            commands.check_sender(now, sender, asked)  # first, so that a refusal tells a stranger nothing
-            if option is None and not parameters:
-                yield orders.answer(now, asked, sender)
-                return
-            chosen = orders.choose(now, asked)[0] if option is None else option
-            given = read_parameters(state, parameters)
-            is_whole = orders.is_whole(now, asked, chosen, given)  # and so need be tested only once
-            plan = given if is_whole else orders.as_offered(now, asked, chosen, given)
-            if isinstance(plan, str):
-                raise commands.refused(state, asked, chosen, plan)
-            yield ev.ChoiceMade(
-                by=sender,
-                fighter=asked.fighter,
-                question=question,
-                kind=asked.kind,
-                option=chosen,
-                parameters=plan,
-            )
-
+        compose = partial(choice_command, question or "", option, parameters, by)
         return self._submit(compose, command_id, "answer", question, option, parameters, by)
 
     def enter_dice(
@@ -255,8 +232,7 @@ class Fight:
 
             state = now.state
             commands.check_may_rule(state, by)
-            sides = dict.fromkeys(fighter.side for fighter in state.fighters.values())
-            entrants, _ = parse_fighters(fighters, taken=state.fighters.keys(), sides=sides, folder=folder)
+            entrants, _ = parse_fighters(fighters, taken=state.fighters, sides=state.sides, folder=folder)
             yield ev.RulingMade(by=by, ruling=rulings.Join(len(entrants)), reason=reason)
             yield from entering(entrants, now.rules.revision)
 

@@ -3,12 +3,13 @@
 So are the answers that orders then give, up to a bound. Past it they play on in steps, each a transaction.
 A cut of the dice ends a transaction too, and the next begins with the witnesses' shares."""
 
-import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from functools import partial
 from typing import Self, get_args
+
+import msgspec
 
 from passado import limits, receipts, shares
 from passado.shares import SHARES, wait_setting
@@ -27,7 +28,7 @@ from passado_events.errors import (
     StoreError,
     WitnessWanted,
 )
-from passado_events.logfile import size_of
+from passado_events.lines import size_of
 from passado_events.records import GENESIS, Receipt, Record, check_version, decode
 from passado_events.sealing import check_chain, seal
 from passado_events.signing import SignedReceipt, Signer
@@ -43,14 +44,19 @@ Compose = Callable[[Situation], Iterable[ev.Replayed]]
 _LEAVE_ORDERS_BE = {ev.UndoMade, *get_args(ev.Witnessing)} - {ev.DiceCut}
 _RACES = 32  # times that a command is tried again behind other writers
 _PAGE = 2_000  # records read at once
-_POLL = 0.005  # seconds between looks at a cut under way
 STEP = 5_000  # records, after which orders stop for what they have played to be stored
 PLAYING_ON = "playing_on"  # an attachment, by which a server finds a fight that stopped between steps
 
 
 def timestamp(moment: datetime) -> str:
     """A time in UTC, as events hold it."""
-    return moment.isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    # Far quicker than `isoformat`, which is left the subclasses, such as a frozen clock's.
+    text: str = msgspec.to_builtins(moment, enc_hook=_in_iso)
+    return f"{text[:-1]}.000"[:23] + "Z"  # a whole second comes with no fraction
+
+
+def _in_iso(moment: datetime) -> str:
+    return moment.isoformat(timespec="milliseconds")
 
 
 def _stamp() -> str:
@@ -80,6 +86,7 @@ class Journal:
         self.fight = state.opened.fight
         self.rules = rulebook_of(state.opened)
         self._dice = dice_for(state.opened.dice, seed) if seed else None
+        self.await_shares: Callable[[Journal], None] = shares.await_shares
         self._marked = False
         self._rests_at: ev.Event | None = None  # the last at which orders were seen to have nothing to answer
         self._table: Table | None = None  # while a write is under way
@@ -237,9 +244,7 @@ class Journal:
     def _play_on(self) -> None:
         while self._plays_on and (self._marked or self.cutting):
             if seq := self.cutting:
-                due = time.monotonic() + wait_setting()
-                while not self.catch_up() and time.monotonic() < due:
-                    time.sleep(_POLL)
+                self.await_shares(self)
                 shares.close_cut(self, seq, STEP)
                 self._marked = self._marked or self.playing_on
             else:

@@ -5,6 +5,7 @@ number of processes, no share that was taken is left out."""
 
 import math
 import os
+import time
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Protocol, Self
@@ -23,6 +24,7 @@ from passado_projections.state import State, Witnesses
 SHARES = "shares"  # an attachment, by which a server also finds the fights that may be in a cut
 WAIT = 2.0  # seconds
 LONGEST_WAIT = 60.0
+_POLL = 0.005  # seconds between looks at a cut under way
 
 Offer = tuple[int, ev.Share]  # with the seq of the cut_asked that it answers
 
@@ -105,6 +107,13 @@ def take(journal: Journal, given: Sequence[Offer], records: int) -> dict[Offer, 
         elif (tally == before or tally.replaces(stored, journal)) and not journal.catch_up():
             break
     return refused | _refusals(sound, partial(_check_not_left_out, journal))
+
+
+def await_shares(journal: Journal) -> None:
+    """Until the log moves on, or the wait for a cut is over."""
+    due = time.monotonic() + wait_setting()
+    while not journal.catch_up() and time.monotonic() < due:
+        time.sleep(_POLL)
 
 
 def close_cut(journal: Journal, seq: int, records: int) -> None:

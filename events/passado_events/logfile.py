@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from itertools import accumulate
 from pathlib import Path
@@ -15,8 +15,9 @@ from msgspec.structs import replace
 
 from passado_events import files
 from passado_events.errors import BadLog, Illegal, PassadoError
+from passado_events.lines import END_BYTES, to_bytes, to_line
 from passado_events.records import MAX_INTEGER, Fault, Record, check_opening, plain_body
-from passado_events.sealing import canonical, digest_of, redact
+from passado_events.sealing import canonical, redact
 from passado_events.text import encoding_of, printable
 
 MAX_FILE_BYTES = 128 * 1024 * 1024
@@ -26,15 +27,11 @@ MAX_DEPTH = 32
 _LINE = re.compile(rb"\S[^\n]*")
 _OUR_START = re.compile(rb'\{"seq":([1-9][0-9]{0,14}),"body":(?=\{)')
 _OUR_END = re.compile(rb',"salt":"([0-9a-f]{32})","hash":"([0-9a-f]{64})"\}\r?')
-_OUR_END_BYTES = len(',"salt":"","hash":""}') + 32 + 64
 _SIGNED_END = re.compile(rb',"signature":"[0-9a-f]{128}"\}\n')
 _SIGNED_END_BYTES = len(',"signature":""}\n') + 128
-_AROUND_A_BODY = len('{"seq":1000000,"body":\n') + _OUR_END_BYTES
 _SHAPES = ({"seq", "body", "salt", "hash"}, {"seq", "digest", "hash"})
 _RECORD_KEY = re.compile(rb'"(seq|body|digest|salt|hash)"\s*:')
 _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++')
-# Legal in a JSON string, but some readers break lines at them and some terminals obey them.
-_UNRULY = re.compile("[\x80-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 class LogFile(Struct, frozen=True):
@@ -51,33 +48,6 @@ class _NotARecord(Exception):
 
 class _NotJson(_NotARecord):
     pass
-
-
-def to_line(record: Record) -> bytes:
-    """One JSON object, without a line ending."""
-    seq, body, link = record.seq, record.body, record.hash.hex().encode()
-    if record.signature:
-        link += b'","signature":"' + record.signature.hex().encode()
-    if body is None:
-        return b'{"seq":%d,"digest":"%b","hash":"%b"}' % (seq, digest_of(record).hex().encode(), link)
-    if not body.isascii():
-        text = _UNRULY.sub(lambda found: f"\\u{ord(found[0]):04x}", body.decode(errors="surrogateescape"))
-        body = text.encode(errors="surrogateescape")
-    salt = (record.salt or b"").hex().encode()
-    return b'{"seq":%d,"body":%b,"salt":"%b","hash":"%b"}' % (seq, body, salt, link)
-
-
-def to_bytes(records: Iterable[Record]) -> bytes:
-    return b"".join([to_line(record) + b"\n" for record in records])
-
-
-def size_of(records: Iterable[Record]) -> int:
-    """In bytes, as `to_bytes` would write them, or a few more."""
-    size = 0
-    for record in records:
-        body = record.body
-        size += len(body) + _AROUND_A_BODY if body and body.isascii() else len(to_line(record)) + 1
-    return size
 
 
 def read_log(path: str | Path) -> LogFile:
@@ -179,7 +149,7 @@ def _damage(where: str, whole: int, cause: _NotARecord, torn: bool) -> Fault:
 
 def _as_we_write(line: bytes) -> Record | None:
     """The quick way. A body that is written back byte for byte holds no duplicate key."""
-    end = len(line) - _OUR_END_BYTES - line.endswith(b"\r")
+    end = len(line) - END_BYTES - line.endswith(b"\r")
     before, after = _OUR_START.match(line), _OUR_END.fullmatch(line, end)
     if before is None or after is None:
         return None

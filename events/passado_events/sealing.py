@@ -24,7 +24,7 @@ _LONG_INTEGER = b":" + b"0" * 16
 def canonical(value: object) -> bytes:
     """An event or a plain JSON value as RFC 8785 writes it. Raises Illegal for what no log may hold."""
     try:
-        if isinstance(value, Event | dict):
+        if isinstance(value, (Event, dict)):
             # Sorted msgspec output is canonical already, but for odd numbers, the order of
             # keys beyond ASCII, and NaN, which it writes as null.
             data = _ENCODE_SORTED(value)
@@ -36,19 +36,9 @@ def canonical(value: object) -> bytes:
         raise Illegal("A log cannot hold text that is not valid Unicode.") from None
 
 
-def _all_canonical(events: list[Event]) -> list[bytes]:
-    """It is quicker to search them all at once for anything odd."""
-    try:
-        bodies = list(map(_ENCODE_SORTED, events))
-    except UnicodeEncodeError:
-        return list(map(canonical, events))  # which says why
-    whole = b"".join(bodies)
-    return bodies if whole.isascii() and not _has_odd_number(whole) else list(map(canonical, events))
-
-
-def is_body_of(event: Event, record: Record) -> bool:
-    """Only an input can bring in a number that no log may hold, so the rest need not be searched for one."""
-    return (canonical(event) if isinstance(event, Input) else _ENCODE_SORTED(event)) == record.body
+def body_of(event: Event) -> bytes:
+    """Only an input can bring in what no log may hold, so the rest need not be searched for it."""
+    return canonical(event) if isinstance(event, Input) else _ENCODE_SORTED(event)
 
 
 def _has_odd_number(data: bytes) -> bool:
@@ -81,8 +71,8 @@ def _salt(hmac: Hmac, seq: int) -> bytes:
 def seal(events: Iterable[Event], *, seed: bytes, seq: int, previous: bytes, at: str) -> list[Record]:
     """The records that follow record `seq`, whose hash is `previous`, each stamped with the time `at`."""
     records, salting = [], hmac_under(seed)
-    for body in _all_canonical([replace(event, at=at) for event in events]):
-        seq += 1
+    for event in events:
+        seq, body = seq + 1, body_of(replace(event, at=at))
         if len(body) > MAX_BODY_BYTES:
             raise Illegal(f"That is too long to log: an event may take {MAX_BODY_BYTES // 1024} KiB.")
         salt = _salt(salting, seq)
@@ -100,6 +90,12 @@ def digest_of(record: Record) -> bytes:
 def redact(record: Record) -> Record:
     """The record as it is shown to someone who may not read it. The chain still checks."""
     return Record(record.seq, record.hash, digest=digest_of(record), signature=record.signature)
+
+
+def check_numbering(after: int, records: Iterable[Record]) -> None:
+    for seq, record in enumerate(records, after + 1):
+        if record.seq != seq:
+            raise ValueError(f"record {record.seq} was given where record {seq} belongs")
 
 
 def check_chain(records: Iterable[Record], after: Record | None = None) -> Fault | None:

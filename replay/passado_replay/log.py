@@ -7,7 +7,8 @@ from functools import cached_property
 from passado_core.rules.revisions import phrases
 from passado_events import types as ev
 from passado_events.errors import BadLog, Illegal
-from passado_events.logfile import fight_of, to_bytes
+from passado_events.lines import to_bytes
+from passado_events.logfile import fight_of
 from passado_events.records import Fault, Receipt, Record, check_version, decode, plain_body
 from passado_events.sealing import check_chain
 from passado_events.signing import SignedReceipt

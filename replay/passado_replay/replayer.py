@@ -13,7 +13,7 @@ from passado_events import types as ev
 from passado_events.errors import BadLog, Illegal
 from passado_events.records import Fault, Record, plain_body
 from passado_events.rolls import Roll
-from passado_events.sealing import canonical, is_body_of
+from passado_events.sealing import body_of, canonical
 from passado_projections.chronicle import of_type, seqs_of
 from passado_projections.evolve import start
 from passado_projections.state import State, Transcript
@@ -118,7 +118,7 @@ class Replayer:
         for index, expected in zip(range(before, len(self._events)), decided, strict=False):
             record = self._records[index]
             stamped = replace(expected, at=self._events[index].at)
-            if not is_body_of(stamped, record):
+            if body_of(stamped) != record.body:
                 wrong = difference(msgspec.json.decode(canonical(stamped)), plain_body(record))
                 return Fault(index + 1, f"Record {index + 1} ({expected.type}): {wrong}.")
         return None

@@ -1,7 +1,7 @@
 """Copies the rules and what they build on to a folder, and compiles them: python scripts/compiling FOLDER
 
-It does nothing if the folder already holds a build of the same source. MYPYC_OPT_LEVEL is the C compiler's
-level of optimization: 0 compiles twice as quickly, and is good enough for tests."""
+It compiles nothing if the folder already holds a build of the same source. MYPYC_OPT_LEVEL is the C
+compiler's level of optimization: 0 compiles twice as quickly, and is good enough for tests."""
 
 import ast
 import os
@@ -37,10 +37,15 @@ COMPILED = (
     "passado_projections/evolve/*.py",
     "passado_events/hashing.py",
     "passado_events/hexes.py",
+    "passado_events/lines.py",
     "passado_events/sealing.py",
+    "passado_events/stores/milestones.py",
     "passado_events/stores/sqlite_adding.py",
     "passado_events/terrain.py",
 )
+# What each answer passes through on its way to the store. They are compiled just as they are written.
+APP = ROOT / "app/passado"
+ANSWERING = ("caller_input.py", "journal.py", "limits.py")
 PLAIN = (
     "passado_core/rules/revisions.py",  # it finds the rules by looking through their package
     # It looks back through a log until it finds something. Compiled, a generator expression reads it all.
@@ -48,6 +53,7 @@ PLAIN = (
     "passado_core/rulebook/keyless.py",
 )
 PLANS = re.findall(r"^class (\w+)", (ROOT / PACKAGES[0] / "rulebook/plans.py").read_text("utf-8"), re.M)
+UNWANTED = shutil.ignore_patterns("__pycache__")
 LEVEL = os.environ.get("MYPYC_OPT_LEVEL", "2")
 MYPY = (
     "--config-file=",
@@ -95,7 +101,8 @@ def check_the_compiler():
 
 
 def fingerprint():
-    sources = (one for top in (HERE, *map(ROOT.joinpath, PACKAGES)) for one in sorted(top.rglob("*")))
+    sources = [one for top in (HERE, *map(ROOT.joinpath, PACKAGES)) for one in sorted(top.rglob("*"))]
+    sources += map(APP.joinpath, ANSWERING)
     parts = [(str(one), one.read_bytes()) for one in sources if one.suffix in (".py", ".h")]
     return sha256(repr((sys.version, version("mypy"), LEVEL, parts)).encode()).hexdigest()
 
@@ -107,10 +114,15 @@ def compile_into(folder):
     print("Compiling Passado's rules, which takes a few minutes on one core...", file=sys.stderr, flush=True)
     for package in map(ROOT.joinpath, PACKAGES):
         shutil.rmtree(folder / package.name, ignore_errors=True)
-        shutil.copytree(package, folder / package.name, ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copytree(package, folder / package.name, ignore=UNWANTED)
     modules = sorted(str(path) for pattern in COMPILED for path in Path().glob(pattern) if is_fit(path))
     for module in map(Path, modules):
         module.write_text(spelled_out(module.read_text("utf-8")), "utf-8")
+    # The rest of their package comes afterwards, so that mypy need not read it.
+    shutil.rmtree(APP.name, ignore_errors=True)
+    Path(APP.name).mkdir()
+    Path(APP.name, "__init__.py").write_text("def __getattr__(name): ...\n")
+    modules += [shutil.copy(APP / name, APP.name) for name in ANSWERING]
     extensions = mypycify(
         [*MYPY, *modules],
         opt_level=LEVEL,
@@ -132,15 +144,23 @@ def compile_into(folder):
         cmdclass={"build_ext": OnEveryCore},
         script_args=["-q", "build_ext", "--inplace", "--force"],
     )
+    copy_the_rest(folder)
     # Much that mypyc gets wrong shows as a module is imported.
-    subprocess.run(
-        [sys.executable, "-c", "from passado_core.rules.revisions import newest; newest()"], check=True
-    )
+    trial = "import passado.journal, passado.caller_input, passado_core.rules.revisions as r; r.newest()"
+    subprocess.run([sys.executable, "-c", trial], check=True)
+
+
+def copy_the_rest(folder):
+    """What lies between the compiled modules, so that the folder can go first on PYTHONPATH."""
+    for package in (APP, ROOT / "replay/passado_replay"):
+        shutil.copytree(package, folder / package.name, ignore=UNWANTED, dirs_exist_ok=True)
 
 
 if __name__ == "__main__":
     stamp, now = Path(sys.argv[1], "made-from").resolve(), fingerprint()
-    if not (stamp.exists() and stamp.read_text() == now):
+    if stamp.exists() and stamp.read_text() == now:
+        copy_the_rest(stamp.parent)
+    else:
         stamp.unlink(missing_ok=True)
         compile_into(stamp.parent)
         stamp.write_text(now)

@@ -1,8 +1,11 @@
+from datetime import UTC, datetime
+
 import pytest
 from freezegun import freeze_time
 
 import passado
 from passado import Conflict, Illegal, NotAllowed, StaleQuestion, StoreError, load_fight, open_fight
+from passado.journal import timestamp
 from passado_events.stores import open_store
 from support.effort import many
 
@@ -34,6 +37,16 @@ def test_each_event_is_stamped_with_the_time_of_its_command(examples):
         times = [event.at for event in fight.log().events]
     assert set(times[:opened]) == {"2026-12-25T20:01:02.345Z"}
     assert set(times[opened:]) == {"2026-12-25T20:02:03.345Z"}
+
+
+@pytest.mark.parametrize(
+    ("microsecond", "fraction"), [(0, "000"), (999, "000"), (7000, "007"), (500_000, "500"), (999_999, "999")]
+)
+def test_a_time_always_has_three_decimals(microsecond, fraction):
+    moment = datetime(2026, 1, 2, 3, 4, 5, microsecond, UTC)
+    assert timestamp(moment) == f"2026-01-02T03:04:05.{fraction}Z"
+    with freeze_time(moment):
+        assert timestamp(datetime.now(UTC)) == f"2026-01-02T03:04:05.{fraction}Z"
 
 
 def test_times_are_utc_wherever_the_table_is(examples):

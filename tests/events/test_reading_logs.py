@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from passado_events import logfile
 from passado_events.errors import BadLog, NewerVersion
-from passado_events.logfile import LogFile, parse_log, read_log, to_bytes, to_line
+from passado_events.lines import to_bytes, to_line
+from passado_events.logfile import LogFile, parse_log, read_log
 from passado_events.sealing import check_chain, redact
 from support.chains import chain, opened, sealed
 from support.effort import many

@@ -5,7 +5,8 @@ from contextlib import suppress
 import pytest
 
 from passado_events.errors import PassadoError
-from passado_events.logfile import check_writable, read_log, to_bytes, write_log
+from passado_events.lines import to_bytes
+from passado_events.logfile import check_writable, read_log, write_log
 from passado_events.sealing import redact
 from support.chains import SEED, chain, opened, sealed, turns
 from support.faults import files_no_larger_than, ordinary_user

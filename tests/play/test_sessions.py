@@ -7,8 +7,8 @@ from passado import load_fight, read_log, verify
 from passado.play import loop
 from passado.play.log_copy import LogCopy
 from passado.play.verbs import VERBS
-from passado_events import logfile
 from passado_events import types as ev
+from passado_events.lines import to_bytes
 from support.effort import many
 from support.playing import Played, duel, play
 
@@ -120,9 +120,9 @@ def test_a_log_file_that_is_cut_short_or_deleted_in_play_is_made_whole(cli, tmp_
     copy = LogCopy(file)
     copy.update(records[:3])
     file.write_bytes(file.read_bytes()[:-20])
-    assert copy.update(records[:5]) and file.read_bytes() == logfile.to_bytes(records[:5])
+    assert copy.update(records[:5]) and file.read_bytes() == to_bytes(records[:5])
     file.unlink()
-    assert copy.update(records) and file.read_bytes() == logfile.to_bytes(records)
+    assert copy.update(records) and file.read_bytes() == to_bytes(records)
 
 
 @pytest.mark.parametrize("line", ["", "attack", "undo", "hurt orc 3"])

@@ -9,7 +9,7 @@ from contextlib import closing
 import pytest
 
 from passado_events.errors import StoreError
-from passado_events.logfile import to_bytes
+from passado_events.lines import to_bytes
 from passado_events.sealing import check_chain
 from passado_events.stores import open_store
 from support.chains import SEED, chain

@@ -9,7 +9,9 @@ from itertools import islice
 from pathlib import Path
 from unittest import mock
 
-from passado import fights, journal, open_fight
+from freezegun import freeze_time
+
+from passado import fights, open_fight
 from passado_core import decide
 from support.random_play import play, random_encounter
 
@@ -32,7 +34,7 @@ def log_of(number):
 def write(count):
     print("plain" if decide.__file__.endswith(".py") else "compiled")
     with (
-        mock.patch.object(journal, "_stamp", lambda: "2026-01-01T00:00:00.000Z"),
+        freeze_time("2026-01-01"),
         mock.patch.object(fights, "new_id", lambda: "0" * 16),
     ):
         for number in range(count):

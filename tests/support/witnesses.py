@@ -7,7 +7,7 @@ from nacl.signing import SigningKey
 
 from passado import shares
 from passado.fights import journal_of
-from passado.journal import STEP, Journal
+from passado.journal import STEP
 from passado_events import types as ev
 
 
@@ -58,20 +58,13 @@ def close_cut(journal, seq):
     shares.close_cut(journal, seq, STEP)
 
 
-class Attended(Journal):
-    """A journal whose witnesses answer at once, in this thread, until their links run out."""
-
-    def _play_on(self):
-        while self._marked or self.cutting:
-            if not (seq := self.cutting):
-                self.step(5_000)
-                continue
-            link = self.head.hash.hex()
-            for known in list(self.state.witnesses.present.values()):
-                witness = _JOINED[known.anchor]
-                if len(witness.cuts) < len(witness.links) - 1:
-                    take_share(self, seq, **witness.share(seq, link))
-            close_cut(self, seq)
+def answer_at_once(journal):
+    """The witnesses give their shares in this thread, until their links run out."""
+    seq, link = journal.cutting, journal.head.hash.hex()
+    for known in list(journal.state.witnesses.present.values()):
+        witness = _JOINED[known.anchor]
+        if len(witness.cuts) < len(witness.links) - 1:
+            take_share(journal, seq, **witness.share(seq, link))
 
 
 _JOINED = {}  # by anchor
@@ -80,14 +73,14 @@ _JOINED = {}  # by anchor
 def attend(fight, witness, by="spectator"):
     """The witness joins, and from then on the fight's calls get its shares without waiting."""
     journal, said = journal_of(fight), witness.joining()
-    journal.__class__, _JOINED[said["anchor"]] = Attended, witness
+    journal.await_shares, _JOINED[said["anchor"]] = answer_at_once, witness
     return journal.submit(lambda now: [ev.WitnessJoined(by=by, **said)])
 
 
 def resume(fight, witness):
     """The witness joined in another process, and has missed no cut since."""
     journal = journal_of(fight)
-    journal.__class__, _JOINED[witness.joining()["anchor"]] = Attended, witness
+    journal.await_shares, _JOINED[witness.joining()["anchor"]] = answer_at_once, witness
     witness.cuts = [seq for seq, one in enumerate(journal.state.log.events, 1) if type(one) is ev.CutAsked]
 
 

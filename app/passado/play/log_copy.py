@@ -6,6 +6,7 @@ from pathlib import Path
 from passado import terminal
 from passado_events import files, logfile
 from passado_events.errors import PassadoError
+from passado_events.lines import to_bytes
 from passado_events.records import Record
 
 
@@ -27,7 +28,7 @@ class LogCopy:
                         logfile.write_log(self.path, records)
                 elif final or not self._append(records):
                     logfile.write_log(self.path, records)
-                    self._note(records, len(logfile.to_bytes(records)))
+                    self._note(records, len(to_bytes(records)))
         except PassadoError as error:
             if str(error) != self._complaint:
                 terminal.warn(f"warning: {error} The fight itself is safe in the store.")
@@ -45,7 +46,7 @@ class LogCopy:
             if (now.st_ino, now.st_size) != self._left:
                 return False
             with self.path.open("ab") as file:
-                added = file.write(logfile.to_bytes(records[self._written :]))
+                added = file.write(to_bytes(records[self._written :]))
             self._note(records, now.st_size + added)
         return True
 

@@ -21,7 +21,7 @@ from passado.witness.watching import Caught, Watch
 from passado_events import files
 from passado_events import types as ev
 from passado_events.errors import PassadoError
-from passado_events.logfile import to_line
+from passado_events.lines import to_line
 from passado_events.records import Record
 from passado_events.signing import SignedReceipt
 from passado_events.text import printable

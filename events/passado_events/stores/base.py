@@ -13,6 +13,7 @@ from typing import Any, Final, NamedTuple, Self
 
 from passado_events.errors import Conflict, ReusedCommand, StoreError, UnknownFight
 from passado_events.records import MAX_INTEGER, Record
+from passado_events.sealing import check_numbering
 from passado_events.signing import Signer, is_hex
 from passado_events.stores.listening import Callback, Listener, News
 from passado_events.stores.summary import FightSummary, Label, standing, time_of
@@ -134,7 +135,7 @@ class Store(ABC):
             )
         if not records:
             raise ValueError("a fight starts with at least one record")
-        _check_numbering(0, records)
+        check_numbering(0, records)
         attached = [(_utf8(key), value) for key, value in (attachments or {}).items()]
         name = _utf8(name_key(title)) if campaign else None
         new = NewFight(fight, _utf8(title), seed, time_of(records[0]), attached, name, along)
@@ -152,7 +153,7 @@ class Store(ABC):
 
         Raises Conflict, and adds nothing, if the fight is elsewhere or the command's id is taken.
         """
-        _check_numbering(expected_seq, records)
+        check_numbering(expected_seq, records)
         if not self._append(_id(fight), expected_seq, records, _hashed(command) if command else None):
             head = self.head(fight)
             if head == expected_seq:
@@ -451,15 +452,9 @@ class Store(ABC):
     def _disconnect(self) -> None: ...
 
 
-def _check_numbering(after: int, records: Sequence[Record]) -> None:
-    for seq, record in enumerate(records, after + 1):
-        if record.seq != seq:
-            raise ValueError(f"record {record.seq} was given where record {seq} belongs")
-
-
 def _id(fight: str) -> str:
     """Text that cannot be an id, and that a database might choke on, becomes one that matches nothing."""
-    return fight if _FIGHT_ID.fullmatch(fight) else ""
+    return fight if fight.isascii() and fight.isprintable() else ""
 
 
 def _bounded(count: int | None) -> int:

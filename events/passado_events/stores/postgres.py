@@ -20,8 +20,8 @@ from passado_events.records import Record
 from passado_events.stores import migrations
 from passado_events.stores.base import NewFight, Store
 from passado_events.stores.listening import News
+from passado_events.stores.milestones import is_milestone
 from passado_events.stores.postgres_schema import CHANNEL, PostgresSchema
-from passado_events.stores.summary import is_milestone
 from passado_events.stores.watchdog import Watchdog
 from passado_events.text import printable
 

@@ -118,6 +118,9 @@ class SqliteStore(Store):
             schema = SqliteSchema(db, self.name)
             self._version = migrations.known_version(schema, self.name)  # before the file is touched
             db.execute("PRAGMA synchronous = FULL")
+            # An answer rewrites several pages, so in a new store they are small. An old one keeps its own.
+            db.execute("PRAGMA page_size = 2048")
+            db.execute("PRAGMA wal_autocheckpoint = 4000")
             db.execute("PRAGMA temp_store = MEMORY")  # an INSERT of several rows makes a small table first
             db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the disk's cache
             if self._file is not None:

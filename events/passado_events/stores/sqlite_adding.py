@@ -5,14 +5,16 @@ from collections.abc import Sequence
 from functools import cache
 
 from passado_events.records import Record
-from passado_events.stores.summary import is_milestone
+from passado_events.stores.milestones import is_milestone
 
 AT_ONCE = 32  # records in one statement
 HEAD = """(SELECT seq FROM passado_records
     WHERE place > number << 32 AND place < (number + 1) << 32 ORDER BY place DESC LIMIT 1)"""
-_IS_AT = f"id = ? AND ? = coalesce({HEAD}, 0)"
-_NOTE_COMMAND = f"""INSERT INTO passado_commands SELECT number, ?, ?, ? FROM passado_fights WHERE {_IS_AT}
-    AND NOT EXISTS (SELECT 1 FROM passado_commands AS c WHERE fight = number AND c.id = ?)"""
+# In each statement ?1 is the fight's id, and ?2 the seq at which its log should be.
+_NUMBER = "(SELECT number FROM passado_fights WHERE id = ?1)"
+_IS_AT = f"?2 = (SELECT coalesce({HEAD}, 0) FROM passado_fights WHERE id = ?1)"
+_NOTE_COMMAND = f"""INSERT INTO passado_commands SELECT {_NUMBER}, ?3, ?4, ?5 WHERE {_IS_AT}
+    AND NOT EXISTS (SELECT 1 FROM passado_commands WHERE fight = {_NUMBER} AND id = ?3)"""
 
 
 def add(
@@ -24,37 +26,32 @@ def add(
 ) -> bool:
     """False, with nothing written, if the log is not at `after` or the command's id is taken."""
     if command:
-        noted = db.execute(_NOTE_COMMAND, (*command, after + len(records), fight, after, command[0]))
-        if not noted.rowcount:
+        if not db.execute(_NOTE_COMMAND, (fight, after, *command, after + len(records))).rowcount:
             return False
     elif not records:
-        return (
-            db.execute(f"SELECT 1 FROM passado_fights WHERE {_IS_AT}", (fight, after)).fetchone() is not None
-        )
+        return bool(db.execute(f"SELECT {_IS_AT}", (fight, after)).fetchone()[0])
     for start in range(0, len(records), AT_ONCE):
-        some, values = records[start : start + AT_ONCE], list[object]()
+        some = records[start : start + AT_ONCE]
+        hidden, values = any(one.digest is not None for one in some), list[object]((fight, after + start))
         for one in some:
-            values += (
-                one.seq,
-                _blob(one.hash),
-                _blob(one.body),
-                _blob(one.salt),
-                _blob(one.digest),
-                1 if is_milestone(one) else 0,
-            )
-        if not db.execute(_insert_of(len(some)), (*values, fight, after + start)).rowcount:
+            values += (_blob(one.hash), _blob(one.body), _blob(one.salt), 1 if is_milestone(one) else 0)
+            if hidden:
+                values.append(one.digest)
+        if not db.execute(_insert_of(len(some), hidden), values).rowcount:
             return False
     return True
 
 
 @cache
-def _insert_of(count: int) -> str:
-    return f"""INSERT INTO passado_records SELECT (number << 32) + column1, number, column1, column2,
-            nullif(column3, 0), nullif(column4, 0), nullif(column5, 0), column6
-        FROM passado_fights CROSS JOIN (VALUES {", ".join(["(?, ?, ?, ?, ?, ?)"] * count)})
-        WHERE {_IS_AT}"""
+def _insert_of(count: int, hidden: bool) -> str:
+    """The fight is looked up in subqueries, which run once. For a join, SQLite would first copy the rows."""
+    rows = ", ".join(f"({place}, ?, ?, ?, ?{', ?' * hidden})" for place in range(1, count + 1))
+    return f"""INSERT INTO passado_records
+        SELECT ({_NUMBER} << 32) + ?2 + column1, {_NUMBER}, ?2 + column1,
+            column2, column3, column4, {"column6" if hidden else "NULL"}, column5
+        FROM (VALUES {rows}) WHERE {_IS_AT}"""
 
 
-def _blob(data: bytes | None) -> bytearray | int:
-    """sqlite3 looks for an adapter for bytes and for None, and takes these as they are."""
-    return 0 if data is None else bytearray(data)
+def _blob(data: bytes | None) -> bytearray | None:
+    """sqlite3 looks for an adapter for bytes, and takes a bytearray as it is."""
+    return None if data is None else bytearray(data)

@@ -1,6 +1,5 @@
 """What a list of fights shows of each, worked out from a few of its records."""
 
-import re
 from collections.abc import Iterable
 from typing import Literal
 
@@ -10,9 +9,6 @@ from passado_events.records import Record, plain_body
 from passado_events.text import printable
 
 Status = Literal["open", "ended", "closed"]
-
-# Quotes inside a JSON string are escaped, so nobody's text can look like this.
-_MILESTONE = re.compile(rb'"(?:type":"(?:fight_ended|undo_made|seed_revealed)|kind":"close)"')
 
 
 class FightSummary(Struct, frozen=True):
@@ -38,11 +34,6 @@ class Label(Struct, frozen=True):
 def time_of(record: Record) -> str:
     at = plain_body(record).get("at")
     return printable(at[:40]) if isinstance(at, str) else ""
-
-
-def is_milestone(record: Record) -> bool:
-    """Whether `standing` needs this record. Stores index these, so a list never reads whole logs."""
-    return record.body is not None and _MILESTONE.search(record.body) is not None
 
 
 def standing(milestones: Iterable[Record]) -> tuple[Status, str | None]:

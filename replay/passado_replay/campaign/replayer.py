@@ -15,7 +15,7 @@ from passado_events import types as ev
 from passado_events.errors import BadLog, Illegal
 from passado_events.records import Fault, Record, plain_body
 from passado_events.rolls import Roll
-from passado_events.sealing import canonical, is_body_of
+from passado_events.sealing import body_of, canonical
 from passado_events.signing import is_hex
 from passado_events.text import listed
 from passado_projections.campaign.roster import Member, Roster, start
@@ -86,7 +86,7 @@ class CampaignReplayer:
     def _compare(self, before: int, decided: Sequence[ev.Event]) -> Fault | None:
         for index, expected in zip(range(before, len(self._events)), decided, strict=False):
             stamped = replace(expected, at=self._events[index].at)
-            if not is_body_of(stamped, self._records[index]):
+            if body_of(stamped) != self._records[index].body:
                 wrong = difference(msgspec.json.decode(canonical(stamped)), plain_body(self._records[index]))
                 return Fault(index + 1, f"Record {index + 1} ({expected.type}): {wrong}.")
         return None

@@ -11,7 +11,7 @@ from passado.service.reads import readings
 from passado.service.reads.folds import Fold
 from passado.service.streams import items
 from passado.service.streams.items import Format
-from passado_events.logfile import to_line
+from passado_events.lines import to_line
 from passado_events.secrecy import Reader
 
 

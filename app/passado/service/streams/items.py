@@ -10,7 +10,7 @@ from msgspec import Raw, Struct
 
 from passado_core.rules.revisions import phrases
 from passado_events import types as ev
-from passado_events.logfile import to_line
+from passado_events.lines import to_line
 from passado_events.records import Record, decode
 from passado_events.sealing import redact
 from passado_events.secrecy import Reader
