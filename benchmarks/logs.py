@@ -5,6 +5,7 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -41,6 +42,7 @@ def postgres(bench: Bench) -> Iterator[Result]:
 
 
 def _answers(bench: Bench, where: str, store: Store, peer: peers.Fights, target: Target) -> Iterator[Result]:
+    bench = replace(bench, rounds=3 * bench.rounds)  # a round is short, and a disk is unsteady
     for name in ("ford", "duel"):
         scripts = list(workloads.scripts(name, bench.size(1000)))
         rounds = bench.interleave(partial(_we_answer, store, scripts), partial(_they_answer, peer, scripts))

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 import workloads
@@ -60,7 +61,7 @@ def workers(bench: Bench) -> Iterator[Result]:
 
 def crowd(bench: Bench) -> Iterator[Result]:
     hundreds, ford = workloads.crowd(), workloads.example("ford")
-    rounds = bench.interleave(
+    rounds = replace(bench, rounds=3 * bench.rounds).interleave(  # a round is short
         lambda: 1e6 / events_a_second(hundreds, bench.size(2)),
         lambda: 1e6 / events_a_second(ford, bench.size(60)),
         warm=False,

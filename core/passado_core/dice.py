@@ -81,7 +81,8 @@ class SeededDice:
         n = log.seed_rolls + 1
         mixed = _cut(log.phrases + log.shares) if log.phrases or log.shares else _UNCUT
         shown = _faces(self._hmac, n, mixed, count)
-        return Roll("seed", sum(face for face in shown), n, None, shown)
+        total = sum(face for face in shown)  # so written, it is compiled to a loop
+        return Roll("seed", total, n, None, shown)
 
     def anchor(self, chain: int) -> str:
         return _key(self.seed, chain, 0).hex()

@@ -30,7 +30,8 @@ typedef struct {
 SHARED Place places[PLACES];
 
 static inline Place *place_of(PyObject *object, PyObject *name) {
-    return &places[(Py_TYPE(object)->tp_version_tag * 37 + ((size_t)name >> 4) + ((size_t)name >> 13)) % PLACES];
+    size_t mixed = Py_TYPE(object)->tp_version_tag * 37 + ((size_t)name >> 4) + ((size_t)name >> 13);
+    return &places[mixed % PLACES];
 }
 
 static inline void keep(Place *place, Place found) {
@@ -58,7 +59,8 @@ SHARED Py_NO_INLINE PyObject *read_and_remember(PyObject *object, PyObject *name
         return value;
     int is_a_kind = PyModule_CheckExact(object) && PyType_Check(value);
     int offset = offset_of(Py_TYPE(object), name);
-    Place found = {name, Py_TYPE(object)->tp_version_tag, offset, is_a_kind ? object : NULL, is_a_kind ? value : NULL};
+    PyObject *module = is_a_kind ? object : NULL, *kind = is_a_kind ? value : NULL;
+    Place found = {name, Py_TYPE(object)->tp_version_tag, offset, module, kind};
     keep(place_of(object, name), found);
     return value;
 }

@@ -29,7 +29,7 @@ def cheapest(now: Situation, fighter: Fighter) -> tuple[str, plans.Plan]:
 
 
 def _as_ordered(now: Situation, fighter: Fighter) -> list[tuple[str, plans.Defend]]:
-    available = [(kind, plan) for kind, plan in choices.plain_defenses(now)]
+    available = [(kind, plan) for kind, plan in choices.plain_defenses(now)]  # quicker than `list`, compiled
     for wanted in fighter.orders.defense if fighter.orders else ():
         if ordered := [one for one in available if one[0] == wanted]:
             return ordered
