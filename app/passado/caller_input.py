@@ -25,11 +25,12 @@ def plain(value: object) -> object:
     return dict(value) if isinstance(value, Mapping) else repr(value)
 
 
-def command_for(command_id: str | None, asked: object) -> Command | None:
+def command_for(command_id: object, asked: object) -> Command | None:
     """What was `asked` is kept with the id, so that another request under the same id is refused."""
     if command_id is None:
         return None
-    return Command(command_id, ascii(msgspec.to_builtins(asked, order="sorted", enc_hook=plain)))
+    fingerprint = ascii(msgspec.to_builtins(asked, order="sorted", enc_hook=plain))
+    return Command(checked(str, command_id, '"command_id"'), fingerprint)
 
 
 def checked(shape: type[_Shape], value: object, what: str) -> _Shape:

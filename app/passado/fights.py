@@ -329,6 +329,7 @@ def create(
 
 
 def new_dice(seed: str | None) -> SeededDice:
+    check_words(seed=seed)
     return SealedDice(secrets.token_bytes(32)) if seed is None else SeededDice(seed_from(seed))
 
 
@@ -338,4 +339,5 @@ def new_id() -> str:
 
 def load_fight(fight: str, *, store: storage.StoreLike = None) -> Fight:
     """A stored fight, by its id or a unique prefix, at the questions where it stopped."""
+    fight = checked(str, fight, "A fight's id")
     return storage.handed_to(Fight, store, lambda connected: Journal.load(connected, connected.find(fight)))

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from passado_events.sheet import (
+    ADJACENT,
     BASH,
     SNATCHED,
     THROWN,
@@ -203,7 +204,7 @@ def as_first_released(sheet: Sheet) -> Sheet:
 
     def older(weapon: Weapon) -> Weapon:
         ranged = weapon.ranged and replace(weapon.ranged, per_st=None)
-        modes = tuple(replace(mode, reach=(1,)) for mode in weapon.modes)
+        modes = tuple(replace(mode, reach=ADJACENT) for mode in weapon.modes)
         return replace(weapon, modes=modes, gripped=False, ranged=ranged, weight=None, plain_dice=False)
 
     return replace(sheet, weapons=tuple(map(older, sheet.weapons)), stunts=(), ambidextrous=False)

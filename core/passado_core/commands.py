@@ -13,7 +13,7 @@ from passado_core.rules.rolls import luck
 from passado_events import types as ev
 from passado_events.errors import Illegal, NotAllowed, StaleQuestion
 from passado_events.rulings import Join
-from passado_events.sheet import Wear
+from passado_events.sheet import UNWORN
 from passado_events.text import listed, near_miss
 from passado_projections import wording
 from passado_projections.state import Fighter, State
@@ -197,7 +197,7 @@ def _check_arrival(now: Situation, joined: ev.FighterJoined) -> None:
         raise Illegal(f"A fighter has no rank or weight under rules revision {now.rules.revision.number}.")
     if not now.rules.revision.has_stunts and joined.sheet != armory.as_first_released(joined.sheet):
         raise Illegal(f"{joined.sheet.name} has arms that rules revision {now.rules.revision.number} lacks.")
-    if joined.wear != Wear() and not now.rules.revision.has_campaigns:
+    if joined.wear != UNWORN and not now.rules.revision.has_campaigns:
         raise Illegal(f"Only injury carries into a fight under rules revision {now.rules.revision.number}.")
     if not now.rules.revision.has_magic and joined.sheet != spells.without_magic(joined.sheet):
         raise Illegal(f"Rules revision {now.rules.revision.number} has no spells.")

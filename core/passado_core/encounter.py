@@ -15,7 +15,7 @@ from passado_core.rules.revisions import rulebook_of
 from passado_events import types as ev
 from passado_events.hexes import Facing
 from passado_events.options import Options
-from passado_events.sheet import DiceMode, Orders, Rank, RunBy, Sheet, Stakes, Wear
+from passado_events.sheet import UNWORN, DiceMode, Orders, Rank, RunBy, Sheet, Stakes, Wear
 from passado_events.terrain import Rows, terrain_of
 
 MOST_FIGHTERS = 1_000
@@ -31,7 +31,7 @@ class Entrant(Struct, frozen=True, kw_only=True):
     rank: Rank = "front"
     hex: str | None = None  # on a map
     facing: Facing | None = None
-    wear: Wear = Wear()
+    wear: Wear = UNWORN
 
 
 class Encounter(Struct, frozen=True, kw_only=True):
@@ -132,7 +132,7 @@ def entering(
             rank=entrant.rank,
             hex=entrant.hex,
             facing=entrant.facing,
-            wear=entrant.wear,
+            wear=UNWORN if entrant.wear == UNWORN else entrant.wear,
         )
         automatic = ev.CHOICES if by_orders or entrant.run_by == "orders" else ()
         yield ev.OrdersGiven(by="gm", fighter=entrant.id, orders=entrant.orders, automatic=automatic)

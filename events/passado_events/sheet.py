@@ -44,6 +44,10 @@ class Skill(Struct, frozen=True):
     level: Adjustment
 
 
+# A field is left out of a log only if it holds the very object that is its default. So this has a name.
+ADJACENT: Reach = (1,)
+
+
 class Mode(Struct, frozen=True, cache_hash=True, omit_defaults=True, kw_only=True):
     """One way to strike with a weapon. Damage is `dice` six-siders, times `times`, plus `adds`."""
 
@@ -57,7 +61,7 @@ class Mode(Struct, frozen=True, cache_hash=True, omit_defaults=True, kw_only=Tru
     large_bore: bool = False  # a musket ball, or a pistol bullet of .40 or more
     pellets: bool = False  # a shotgun's: DR counts against each die
     two_hand_adds: Adjustment = 0  # a spear's extra point when no shield fills the other hand
-    reach: Reach = (1,)  # in hexes. With `two_hand_adds`, all but the first take both hands
+    reach: Reach = ADJACENT  # in hexes. With `two_hand_adds`, all but the first take both hands
     conducts: bool = False  # metal armor is PD 0 and DR 1 against it
 
 
@@ -229,6 +233,9 @@ class Wear(Struct, frozen=True, omit_defaults=True, kw_only=True):
     fatigue: Amount = 0  # spent
     conditions: tuple[Carried, ...] = ()
     shield_hits: Amount = 0
+
+
+UNWORN = Wear()
 
 
 class Orders(Struct, frozen=True, omit_defaults=True, kw_only=True):

@@ -54,6 +54,25 @@ def test_times_are_utc_wherever_the_table_is(examples):
         assert fight.log().events[0].at == "2026-12-25T14:30:00.000Z"
 
 
+def test_a_seed_an_id_or_a_name_that_is_not_text_is_named(duel, examples):
+    for named, call in {
+        '"seed"': lambda: open_fight(examples / "duel.toml", seed=42),
+        '"command_id"': lambda: duel.abandon(command_id=5),
+        "A fight's id": lambda: load_fight(None),
+        "A campaign's name": lambda: passado.load_campaign(7),
+    }.items():
+        with pytest.raises(Illegal, match=f"{named} cannot be read"):
+            call()
+    assert not duel.ended
+
+
+def test_a_number_is_not_taken_for_an_open_file(examples):
+    with open(examples / "duel.toml", "rb") as file:
+        with pytest.raises(TypeError):
+            passado.load_encounter(file.fileno())
+        assert file.read(1)
+
+
 def test_a_loaded_fight_has_the_same_open_question(duel):
     duel.answer(duel.questions()[0].id)
     with load_fight(duel.id[:5]) as again:

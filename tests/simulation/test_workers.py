@@ -89,6 +89,29 @@ def test_only_a_few_batches_are_out_at_once_however_many_there_are():
     assert next(endless) <= 20 + 2 * AHEAD
 
 
+_INTERRUPTED_AS_IT_CLOSES = """
+import os, signal, time
+from passado.simulation.workers import Workers
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def slowly(number):
+    if number:
+        time.sleep(0.3)
+        os.kill(os.getppid(), signal.SIGINT)
+        time.sleep(0.3)
+try:
+    with Workers(2) as crew:
+        next(crew.map(slowly, [0, 1]))
+except KeyboardInterrupt:
+    import multiprocessing
+    print(len(multiprocessing.active_children()))
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only a forked worker has the script's function")
+def test_a_ctrl_c_while_the_workers_stop_leaves_none_behind():
+    assert subprocess.check_output([sys.executable, "-c", _INTERRUPTED_AS_IT_CLOSES], timeout=60) == b"0\n"
+
+
 def test_an_interrupted_run_is_exactly_a_shorter_one(compared):
     def interrupt(done):
         if done >= 10:

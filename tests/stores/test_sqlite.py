@@ -138,7 +138,7 @@ def test_reads_go_on_while_a_write_waits_for_another_programs_lock(path):
     ):
         other.execute("BEGIN IMMEDIATE")
         write = pool.submit(store.append, "ford", 2, RECORDS[2:4])
-        wait_until(store._lock.locked)
+        wait_until(lambda: not store._lock.acquire(blocking=False) or store._lock.release())
         assert (store.read("ford"), store.head("ford"), len(store.fights())) == (RECORDS[:2], 2, 1)
         assert not write.done()
         other.execute("ROLLBACK")
@@ -186,3 +186,18 @@ def test_a_sqlite_store_loads_neither_psycopg_nor_platformdirs(path):
     script = "import sys, passado_events.stores as s; s.open_store(sys.argv[1]); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script, path], text=True).split()
     assert {"sqlite3", "psycopg", "platformdirs"} & set(loaded) == {"sqlite3"}
+
+
+def test_a_ctrl_c_just_as_the_lock_is_taken_leaves_the_store_usable(tmp_path, monkeypatch):
+    with open_store(fill(tmp_path / "fights.db"), patience=0.2) as store:
+        take = store._take_the_lock
+
+        def interrupted():
+            take()
+            raise KeyboardInterrupt
+
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+            patch.setattr(store, "_take_the_lock", interrupted)
+            store.append("ford", 2, RECORDS[2:4])
+        store.append("ford", 2, RECORDS[2:5])
+        assert store.head("ford") == 5

@@ -384,6 +384,7 @@ def open_campaign(
 
 def load_campaign(name: str, *, store: storage.StoreLike = None) -> Campaign:
     """A stored campaign, by its name or id."""
+    name = checked(str, name, "A campaign's name")
     return storage.handed_to(
         Campaign,
         store,

@@ -5,7 +5,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Mapping
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +36,7 @@ _WORD_PROCESSOR = str.maketrans(dict.fromkeys("“”„", '"') | dict.fromkeys(
 
 def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
     try:
-        with open(path, "rb") as file:
+        with open(fspath(path), "rb") as file:  # `open` would take a number for a descriptor
             data = file.read(limit + 1)
     except (OSError, ValueError) as error:
         reason = getattr(error, "strerror", None) or error

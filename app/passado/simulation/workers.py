@@ -45,7 +45,8 @@ class Workers:
     def close(self) -> None:
         pool, self._pool = self._pool, None
         if pool:
-            pool.shutdown(cancel_futures=True)
+            with interrupts_held():  # a second Ctrl-C would leave the workers waiting for work
+                pool.shutdown(cancel_futures=True)
 
     def map(self, work: Callable[[Batch], Result], batches: Iterable[Batch]) -> Iterator[Result]:
         """A batch whose worker dies is done again, so `work` must give the same result every time."""

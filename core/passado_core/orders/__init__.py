@@ -33,10 +33,11 @@ def choose(now: Situation, question: ev.QuestionAsked) -> tuple[str, ev.Paramete
         return "keep-up" if casting.to_keep_up(now, fighter) else "lapse", NOTHING
     if kind == "luck":
         return "use" if chancing.to_use_luck(now, fighter) else "keep", NOTHING
+    choices = now.rules.choices[kind]
     for option, wish in wishes.picks(now, fighter) if kind == "pick" else wishes.maneuvers(now, fighter):
-        plan = (
-            fill(now, fighter, now.rules.choices[kind][option], wish) if type(wish) is ev.Parameters else wish
-        )
+        if (choice := choices.get(option)) is None:  # it came with a later revision than this fight's
+            continue
+        plan = fill(now, fighter, choice, wish) if type(wish) is ev.Parameters else wish
         if not isinstance(plan, str):
             if now.state.map and kind == "maneuver":
                 plan = positioning.with_footwork(now, fighter, now.rules.maneuvers[option], plan)

@@ -60,7 +60,8 @@ class SqliteStore(Store):
 
     def __init__(self, path: Path | None, patience: float) -> None:
         super().__init__(":memory:" if path is None else str(path))
-        self._lock = threading.Lock()
+        # Reentrant, so that a Ctrl-C just as it is taken cannot keep that thread from closing the store.
+        self._lock = threading.RLock()
         self._inboxes: list[Queue[str]] = []
         self._open, self._patience = True, patience
         self._file = None if path is None else self._make_file(path)

@@ -10,11 +10,11 @@ from passado_events.stores.milestones import is_milestone
 AT_ONCE = 32  # records in one statement
 HEAD = """(SELECT seq FROM passado_records
     WHERE place > number << 32 AND place < (number + 1) << 32 ORDER BY place DESC LIMIT 1)"""
-# In each statement ?1 is the fight's id, and ?2 the seq at which its log should be.
-_NUMBER = "(SELECT number FROM passado_fights WHERE id = ?1)"
-_IS_AT = f"?2 = (SELECT coalesce({HEAD}, 0) FROM passado_fights WHERE id = ?1)"
-_NOTE_COMMAND = f"""INSERT INTO passado_commands SELECT {_NUMBER}, ?3, ?4, ?5 WHERE {_IS_AT}
-    AND NOT EXISTS (SELECT 1 FROM passado_commands WHERE fight = {_NUMBER} AND id = ?3)"""
+# Numbered parameters would be neater, but Python 3.12.3 warns of them.
+_NUMBER = "(SELECT number FROM passado_fights WHERE id = ?)"
+_IS_AT = f"(SELECT coalesce({HEAD}, 0) FROM passado_fights WHERE id = ?) = ?"
+_NOTE_COMMAND = f"""INSERT INTO passado_commands SELECT {_NUMBER}, ?, ?, ? WHERE {_IS_AT}
+    AND NOT EXISTS (SELECT 1 FROM passado_commands WHERE fight = {_NUMBER} AND id = ?)"""
 
 
 def add(
@@ -26,17 +26,20 @@ def add(
 ) -> bool:
     """False, with nothing written, if the log is not at `after` or the command's id is taken."""
     if command:
-        if not db.execute(_NOTE_COMMAND, (fight, after, *command, after + len(records))).rowcount:
+        noting = (fight, *command, after + len(records), fight, after, fight, command[0])
+        if not db.execute(_NOTE_COMMAND, noting).rowcount:
             return False
     elif not records:
         return bool(db.execute(f"SELECT {_IS_AT}", (fight, after)).fetchone()[0])
     for start in range(0, len(records), AT_ONCE):
-        some = records[start : start + AT_ONCE]
-        hidden, values = any(one.digest is not None for one in some), list[object]((fight, after + start))
+        some, last = records[start : start + AT_ONCE], after + start
+        hidden = any(one.digest is not None for one in some)
+        values: list[object] = [fight, last, fight, last]
         for one in some:
             values += (_blob(one.hash), _blob(one.body), _blob(one.salt), 1 if is_milestone(one) else 0)
             if hidden:
                 values.append(one.digest)
+        values += (fight, last)
         if not db.execute(_insert_of(len(some), hidden), values).rowcount:
             return False
     return True
@@ -47,7 +50,7 @@ def _insert_of(count: int, hidden: bool) -> str:
     """The fight is looked up in subqueries, which run once. For a join, SQLite would first copy the rows."""
     rows = ", ".join(f"({place}, ?, ?, ?, ?{', ?' * hidden})" for place in range(1, count + 1))
     return f"""INSERT INTO passado_records
-        SELECT ({_NUMBER} << 32) + ?2 + column1, {_NUMBER}, ?2 + column1,
+        SELECT ({_NUMBER} << 32) + ? + column1, {_NUMBER}, ? + column1,
             column2, column3, column4, {"column6" if hidden else "NULL"}, column5
         FROM (VALUES {rows}) WHERE {_IS_AT}"""
 

@@ -10,7 +10,19 @@ from msgspec import Struct
 from passado_events.hexes import Facing, HexName
 from passado_events.options import Options
 from passado_events.rulings import Ruling
-from passado_events.sheet import Amount, DiceMode, Location, Orders, Rank, RunBy, Score, Sheet, Stakes, Wear
+from passado_events.sheet import (
+    UNWORN,
+    Amount,
+    DiceMode,
+    Location,
+    Orders,
+    Rank,
+    RunBy,
+    Score,
+    Sheet,
+    Stakes,
+    Wear,
+)
 from passado_events.terrain import Rows
 from passado_events.types.base import Audience, Event
 
@@ -101,7 +113,7 @@ class FighterJoined(Input, tag="fighter_joined", frozen=True, kw_only=True):
     rank: Rank = "front"
     hex: HexName | None = None  # on a map
     facing: Facing | None = None
-    wear: Wear = Wear()
+    wear: Wear = UNWORN
 
 
 class OrdersGiven(Input, tag="orders_given", frozen=True, kw_only=True):
