@@ -7,7 +7,7 @@ from passado_core import armory, legal, witnessing
 from passado_core.encounter import MOST_FIGHTERS
 from passado_core.rulebook import Situation
 from passado_core.rules.course import rulings
-from passado_core.rules.fighters import guns, traits
+from passado_core.rules.fighters import guns, skills, traits
 from passado_core.rules.magic import spells
 from passado_core.rules.rolls import luck
 from passado_events import types as ev
@@ -207,6 +207,14 @@ def _check_arrival(now: Situation, joined: ev.FighterJoined) -> None:
         raise Illegal(
             f"Rules revision {now.rules.revision.number} cannot play the {gun.name}: it has no guns."
         )
+    if not now.rules.revision.has_stunts:
+        learned = {skill.name for skill in joined.sheet.skills}
+        for weapon in joined.sheet.weapons:
+            if weapon.skill in skills.LATER_DEFAULTS and weapon.skill not in learned:
+                raise Illegal(
+                    f"{joined.sheet.name} needs the skill {weapon.skill} for the {weapon.name}: "
+                    f"it has no default under rules revision {now.rules.revision.number}."
+                )
     _check_room(state, 1)
     if why := now.rules.ground.cannot_enter(now, joined):
         raise Illegal(why)

@@ -6,7 +6,7 @@ from itertools import islice
 
 import pytest
 
-from passado import open_fight, parse_encounter
+from passado import Illegal, open_fight, parse_encounter
 from passado.encounters import read_document
 from support.corpus import archive
 from support.random_play import play
@@ -54,3 +54,21 @@ def test_orders_do_not_reach_for_a_maneuver_that_came_later():
             chosen[revision] = {event.option for event in fight.log().events if event.type == "choice_made"}
     assert "fast-draw" in chosen[2]
     assert "ready" in chosen[1] and "fast-draw" not in chosen[1]
+
+
+@pytest.mark.parametrize("skill", ["Guns", "Throwing", "Spell Throwing"])
+def test_a_skill_has_no_default_that_came_later(skill):
+    plain = {"name": "Ann", "side": "One", "st": 10, "dx": 10, "iq": 10, "ht": 10}
+    other = plain | {"name": "Bea", "side": "Two"}
+    armed = other | {"weapons": [{"name": "pebble", "skill": skill, "modes": ["1d cr"]}]}
+
+    def opened(revision, *fighters):
+        return open_fight(parse_encounter({"rules_revision": revision, "fighter": list(fighters)}), seed="1")
+
+    with pytest.raises(Illegal, match=f"Bea needs the skill {skill} for the pebble"):
+        opened(1, plain, armed)
+    with opened(1, plain, armed | {"skills": {skill: 12}}) as old, opened(2, plain, armed) as new:
+        roll = {"kind": "roll", "fighter": "ann", "against": skill}
+        new.rule(roll)
+        with pytest.raises(Illegal, match="has no attribute or skill"):
+            old.rule(roll)

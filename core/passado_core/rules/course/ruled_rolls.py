@@ -27,7 +27,7 @@ def figure(now: Situation, fighter: Fighter, wanted: int | str) -> tuple[str, in
         if name in known:
             return name, known[name]
         default = skills.default(sheet, fighter.skills, name)
-        return (name, default[0]) if default and (newer or name != "Throwing") else None
+        return (name, default[0]) if default and (newer or name not in skills.LATER_DEFAULTS) else None
     return None
 
 

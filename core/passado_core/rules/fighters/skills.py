@@ -16,6 +16,7 @@ _DX_DEFAULTS = {
     **dict.fromkeys(("Flail", "Bow", "Sling", "Lance"), -6),
     **dict.fromkeys(("Throwing", "Spell Throwing"), -3),
 }
+LATER_DEFAULTS = ("Guns", "Throwing", "Spell Throwing")  # which rules revision 1 does not have
 _KINDRED = {
     "Shield": "Buckler", "Buckler": "Shield", "Broadsword": "Shortsword", "Shortsword": "Broadsword",
     "Spear": "Staff", "Staff": "Spear",
