@@ -91,15 +91,15 @@ def watchable(tree):
 
 
 def watching(path, watcher):
-    """The file's code, but calling the builtin `watcher` whenever it evaluates a figure.
+    """The file's code, but passing each figure that it evaluates through the builtin `watcher`.
 
     That tells `count or 1` apart from its line, which runs even if the 1 never does.
     """
     tree = ast.parse(path.read_bytes())
     for node, put in watchable(tree):
         place = ast.Constant((str(path), None, (node.lineno, node.col_offset)))
-        call = ast.Call(ast.Name(watcher, ast.Load()), [place], [])
-        put(ast.copy_location(ast.BoolOp(ast.Or(), [call, node]), node))
+        call = ast.Call(ast.Name(watcher, ast.Load()), [place, node], [])
+        put(ast.copy_location(call, node))
     return compile(ast.fix_missing_locations(tree), str(path), "exec")
 
 

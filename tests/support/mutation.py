@@ -57,13 +57,13 @@ def try_file(path):
     return killed, unnoticed, unreached
 
 
-def survey(trials, paths, changes, sample):
+def survey(trials, paths, changes, sample, seed):
     """Prints what survives, and how many mutants were killed, unnoticed and unreached."""
     every = ((path, mutant) for path in paths for mutant in mutants(path, changes))
     wanted = [(path, mutant.told) for path, mutant in every if not sample or trials.reached_by(mutant)]
     if sample:
         print(f"# A sample of the {len(wanted)} that are reached")
-        wanted = random.Random(sample).sample(wanted, min(sample, len(wanted)))
+        wanted = random.Random(seed).sample(wanted, min(sample, len(wanted)))
     try_file.using = trials, changes, set(wanted)  # inherited, since compiled code cannot be sent
     paths = sorted({path for path, _ in wanted})
     print("# Reached, and not noticed:", flush=True)
@@ -85,6 +85,7 @@ def main():
     )
     parser.add_argument("--only", metavar="VERSION", help="with --released: that release's corpus alone")
     parser.add_argument("--sample", type=int, metavar="N", help="try only N of the changes that tests reach")
+    parser.add_argument("--seed", type=int, default=0, help="which sample to take")
     given = parser.parse_args()
     if not (releases := [one for one in archive.releases() if given.only in (None, one.name)]):
         parser.error(f"there is no release {given.only} in {archive.RELEASED}")
@@ -95,7 +96,9 @@ def main():
             trials = Trials([test for one in releases for test in released_tests(one, Path(folder))])
         else:
             trials = Trials(rule_tests())
-        survey(trials, given.files or RULES, figures if given.released else variants, given.sample)
+        survey(
+            trials, given.files or RULES, figures if given.released else variants, given.sample, given.seed
+        )
 
 
 def released_tests(release, folder):

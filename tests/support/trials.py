@@ -89,7 +89,7 @@ class Tracer:
         )
         self.measure.set_option("run:disable_warnings", ["no-data-collected"])
         self.figures = set()
-        setattr(builtins, WATCHER, self.figures.add)
+        setattr(builtins, WATCHER, lambda place, figure: self.figures.add(place) or figure)
 
     def run(self, work):
         """Each step from line to line that it takes, as (file, from, to), and each figure that it reads."""
@@ -115,6 +115,18 @@ def remember_code():
     return compiled
 
 
+def forget(tests):
+    """Unloads those tests and all else that rests on the core. Returns the modules' names."""
+    packages = {*RESTS_ON_THE_CORE, *(test.module.split(".")[0] for test in tests)}
+    names = [name for name in sys.modules if name.split(".")[0] in packages and name not in KEPT]
+    for name in names:
+        parent, _, last = name.rpartition(".")
+        if parent in sys.modules:  # or `from parent import last` would find the old one
+            vars(sys.modules[parent]).pop(last, None)
+        del sys.modules[name]
+    return names
+
+
 class Trials:
     def __init__(self, tests):
         self.tests, self.compiled = tests, remember_code()
@@ -122,7 +134,7 @@ class Trials:
         # One of each kind loads whatever it imports late, third parties above all.
         for test in {(test.module, test.function): test for test in tests}.values():
             test.run()
-        self.loaded = self._forget()
+        self.loaded = forget(tests)
         tracer = Tracer()
         self.compiled.update({str(path): watching(path, WATCHER) for path in CORE.glob("**/*.py")})
         on_import = tracer.run(lambda: [import_module(name) for name in self.loaded])
@@ -137,17 +149,7 @@ class Trials:
         self.compiled.update(
             {str(path): compile(path.read_bytes(), path, "exec") for path in CORE.glob("**/*.py")}
         )
-        self._forget()
-
-    def _forget(self):
-        packages = {*RESTS_ON_THE_CORE, *(test.module.split(".")[0] for test in self.tests)}
-        names = [name for name in sys.modules if name.split(".")[0] in packages and name not in KEPT]
-        for name in names:
-            parent, _, last = name.rpartition(".")
-            if parent in sys.modules:  # or `from parent import last` would find the old one
-                vars(sys.modules[parent]).pop(last, None)
-            del sys.modules[name]
-        return names
+        forget(tests)
 
     def import_all_but(self, path):
         """Whatever does not rest on that file, so that its mutants have less to import."""

@@ -1,4 +1,4 @@
-"""Writes a release's folder, or shows which branches of the rules the corpora reach."""
+"""Writes or supplements a release's folder, or shows which branches of the rules the corpora reach."""
 
 import argparse
 import sys
@@ -28,17 +28,20 @@ def main():
     commands = parser.add_subparsers(dest="command", required=True)
     covering = commands.add_parser("coverage", help="list the branches that no corpus reaches")
     covering.add_argument("releases", nargs="*", type=Path, help="their folders; by default, all")
-    freeze = commands.add_parser(
-        "freeze", help="write all that is kept of a release, with the code of its commit"
-    )
-    freeze.add_argument("commit")
-    freeze.add_argument("folder", type=Path, help="the release's, in tests/released")
+    for name, module, help in (
+        ("freeze", "freezing", "write all that is kept of a release, with the code of its commit"),
+        ("supplement", "supplementing", "add the logs that pin what its corpus misses, with the same code"),
+    ):
+        writing = commands.add_parser(name, help=help)
+        writing.set_defaults(module=f"support.corpus.{module}")
+        writing.add_argument("commit")
+        writing.add_argument("folder", type=Path, help="the release's, in tests/released")
     given = parser.parse_args()
     if given.command == "coverage":
         with TemporaryDirectory() as folder:
             return show_coverage(given.releases or archive.releases(), Path(folder))
     with extracted(given.commit) as release:
-        return run_under(release, ROOT / "tests", "support.corpus.freezing", given.folder.resolve())
+        return run_under(release, ROOT / "tests", given.module, given.folder.resolve())
 
 
 if __name__ == "__main__":

@@ -14,18 +14,20 @@ from msgspec.json import decode, encode
 
 RELEASED = Path(__file__).resolve().parents[2] / "released"
 FIGHTS = "corpus.jsonl"
+SUPPLEMENT = "supplement.jsonl"  # more of the corpus, if the release has any
 STORE = "corpus.db"  # the sealed fights that are paused, since only a store holds their seeds
 CHAIN = 4096  # keys
 
 _KEY_NUMBER = re.compile(r'"key":"#(\d+)"')
 
 
-class Refusal(Struct):
-    method: str  # of Fight
+class Refusal(Struct, omit_defaults=True):
+    method: str  # of Fight, or of Campaign
     arguments: list
     by: str | None
     error: str
     message: str  # for whoever reads a failure; wording may change
+    keywords: dict = {}
 
 
 class Position(Struct):
@@ -113,11 +115,16 @@ def keep(release, name, data):
 
 
 def read(release):
-    return [decode(line, type=Entry) for line in contents(release, FIGHTS).splitlines()]
+    names = [FIGHTS, SUPPLEMENT] if has_supplement(release) else [FIGHTS]
+    return [decode(line, type=Entry) for name in names for line in contents(release, name).splitlines()]
 
 
-def write(release, entries):
-    keep(release, FIGHTS, b"".join(encode(entry) + b"\n" for entry in entries))
+def has_supplement(release):
+    return (release / f"{SUPPLEMENT}.xz").exists()
+
+
+def write(release, entries, name=FIGHTS):
+    keep(release, name, b"".join(encode(entry) + b"\n" for entry in entries))
 
 
 def logs(release):

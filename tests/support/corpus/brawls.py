@@ -13,8 +13,8 @@ from passado_events import types as ev
 from support import random_play, witnesses
 from support.corpus import archive
 from support.corpus.recording import stored_entry
-from support.hexes import random_map
-from support.table import brann, encounter, orc
+from support.hexes import COMPASS, name_of, random_map
+from support.table import brann, encounter, fighter, orc
 
 GUNS = [
     "musket", "heavy pistol", "pistol", "shotgun", "assault rifle",
@@ -47,6 +47,44 @@ def brawl(name, store):
         ):  # a log may be cut in mid-command, so only a later input shows its end
             fight.rule({"kind": "note"}, "that is all for now")
     return stored_entry(name, store, fight.id, closed=fight.closed)
+
+
+def march(name, store):
+    """Nearly all is movement, among walls and crowds, since few brawls ask much of the search for a way."""
+    rng = random.Random(name)
+    width, height = rng.choice([(3, 9), (7, 7), (12, 9), (26, 18)])
+    marks = rng.choice([".", "..~", "....~o#", "..#", ".....x#~"])
+    rows = ["".join(rng.choices(marks, k=width)) for _ in range(height)]
+    open_hexes = [name_of(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "."]
+    people = [
+        fighter(f"F{n}", f"Side {n % 2}", rng.randint(1, 9), at=hex, facing=rng.choice(COMPASS))
+        | {"weapons": rng.sample(["broadsword", "spear", "halberd", "dagger", "sling"], rng.randint(0, 1))}
+        for n, hex in enumerate(rng.sample(open_hexes, min(len(open_hexes), rng.choice([2, 3, 6]))))
+    ]
+    if len(people) < 2:
+        return None
+    field = encounter(*people, map={"rows": rows}, engagement=False, pacing=rng.random() < 0.2)
+    fight, ids = passado.open_fight(field, seed=name, store=store), [one["name"].lower() for one in people]
+    for _ in range(rng.choice([12, 30])):
+        if fight.ended:
+            break
+        state = journal_of(fight).state
+        asked = next(iter(state.questions.values()))
+        with suppress(passado.Illegal):
+            if asked.kind != "maneuver":
+                fight.answer(asked.question)
+            elif rng.random() < 0.1:
+                plight = rng.choice(["kneeling", "kneeling", "lying", "routed"])
+                fight.rule({"kind": "condition", "fighter": rng.choice(ids), "condition": plight})
+            else:
+                toward = {"target": rng.choice(ids)}
+                footwork = random_play.random_footwork(rng, state.fighters[asked.fighter])
+                fight.answer(asked.question, *rng.choice([
+                    *[("move", toward)] * 4, *[("move", footwork)] * 2, ("flee", {}), ("wait", {}),
+                    (rng.choice(["all-out:skill", "slam", "wild-swing", "attack"]), toward),
+                ]))  # fmt: skip
+    close(fight)
+    return stored_entry(name, store, fight.id, closed=True)
 
 
 def close(fight):

@@ -108,7 +108,7 @@ def random_campaign(name, store):
         for step in range(rng.choice([5, 12])):
             with suppress(passado.Illegal):
                 (care if step % 6 else fight_once)(rng, campaign, ids)
-    return entry_of(name, campaign, store)
+    return entry_of(name, campaign, store) if all(one.abandoned for one in campaign.state().open) else None
 
 
 def long_convalescence(name, store):

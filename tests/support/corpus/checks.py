@@ -62,18 +62,26 @@ def lists_and_refuses(entry, path, position):
 
 def refuses(fight, refusal):
     with suppress(getattr(passado, refusal.error)):
-        getattr(fight, refusal.method)(*refusal.arguments, **({"by": refusal.by} if refusal.by else {}))
+        keywords = refusal.keywords | ({"by": refusal.by} if refusal.by else {})
+        getattr(fight, refusal.method)(*refusal.arguments, **keywords)
         return False
     return True
 
 
 @contextmanager
 def at(entry, path, position):
-    """A seeded fight as it stood then."""
-    log = passado.read_log(path).up_to(position.seq)
+    """A seeded fight or campaign as it stood then."""
+    if entry.fights is None:
+        original, load = (
+            copying.Original(passado.read_log(path), bytes.fromhex(entry.seed), {}),
+            passado.load_fight,
+        )
+    else:
+        original, load = copying.from_file(path), passado.load_campaign
+    log = type(original.log)(original.log.records[: position.seq])
     with open_store(":memory:") as store:
-        copying.to_store(copying.Original(log, bytes.fromhex(entry.seed), {}), store)
-        yield passado.load_fight(log.fight, store=store)
+        copying.to_store(original._replace(log=log), store)
+        yield load(log.fight, store=store)
 
 
 def paused(entry, path, store):

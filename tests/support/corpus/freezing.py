@@ -13,6 +13,7 @@ from support import postgres
 from support.corpus import archive, brawls, campaigns, samples
 from support.corpus.choosing import choose
 from support.corpus.scenes import scenes
+from support.mutation import rule_tests
 from support.random_play import seeds_from
 from support.surface import surface
 
@@ -33,7 +34,7 @@ def at_random(store):
 
 def write_corpus(release, folder):
     with open_store(":memory:") as store, seeds_from(random.Random("corpus")):
-        scripted, others = list(scenes()), list(filter(None, at_random(store)))
+        scripted, others = list(scenes(rule_tests())), list(filter(None, at_random(store)))
         directed = [play(play.__name__.replace("_", "-"), store) for play in DIRECTED]
         kept = choose(scripted, directed, others, folder)
         paused = (one.receipt for one in kept if one.sealed and not one.closed)

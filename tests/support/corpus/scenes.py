@@ -26,7 +26,6 @@ from passado_replay.log import Log
 from support import table as scripted
 from support.corpus.archive import Position, Refusal
 from support.corpus.recording import entry_of
-from support.mutation import rule_tests
 
 AT = "2026-12-31T20:00:00.000Z"
 SEEDS = 3_000  # tried for each scene
@@ -49,7 +48,7 @@ class Move(msgspec.Struct):
     refused: bool = False
 
 
-def scripts():
+def scripts(tests):
     """Each that differs from those before it, with the name of its test."""
     tables, throws, seen, throw = {}, [], set(), scripted.ScriptedDice.throw
 
@@ -67,7 +66,7 @@ def scripts():
         return events
 
     with patch.object(scripted.ScriptedDice, "throw", noting_throws):
-        for test in rule_tests():
+        for test in tests:
             with patch.object(scripted, "decide", noting_commands):
                 test.run()
             for script in tables.values():
@@ -175,9 +174,9 @@ class Scene:
         return entry
 
 
-def scenes():
+def scenes(tests):
     numbers = count(1)
-    for name, script in scripts():
+    for name, script in scripts(tests):
         scene = Scene(script, number := next(numbers))
         for move in script.moves:
             scene.play(move)
