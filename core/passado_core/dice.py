@@ -7,7 +7,7 @@ from typing import Protocol
 import msgspec
 
 from passado_events import types as ev
-from passado_events.hashing import Hmac
+from passado_events.hashing import Hmac, KeptHmac
 from passado_events.rolls import Roll
 from passado_projections.state import Transcript
 
@@ -72,7 +72,7 @@ class SeededDice:
 
     def __init__(self, seed: bytes) -> None:
         self.seed = seed
-        self._hmac = Hmac(seed)
+        self._hmac = KeptHmac(seed)
 
     def scheme(self) -> ev.Seeded | ev.Sealed:
         return ev.Seeded(self.seed.hex())

@@ -10,7 +10,7 @@ from passado.simulation.varying import Variant
 from passado.simulation.workers import Workers, split
 from passado_events.errors import PassadoError
 
-_FIGHTERS_A_BATCH = 200  # a few tenths of a second: cheap to hand out, and quick to interrupt
+_FIGHTERS_A_BATCH = 400  # a few tenths of a second: cheap to hand out, and quick to interrupt
 
 
 class Simulation(Struct, frozen=True):

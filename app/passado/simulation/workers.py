@@ -1,5 +1,6 @@
 """Sharing out batches. Results come back in order, so they never depend on who did the work."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -96,6 +97,7 @@ def interrupts_held() -> Iterator[None]:
 
 
 def _start_worker() -> None:
+    gc.freeze()  # or the collector would touch, and so copy, every page that a fork shares
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent, who reports what is done
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 

@@ -56,8 +56,9 @@ class Situation:
 
     def enemies(self, fighter: Fighter) -> list[Fighter]:
         """Those of other sides who can still be attacked."""
+        side = fighter.side_number
         return [
-            other for other in self.state.fighters.values() if other.side != fighter.side and not other.out
+            other for other in self.state.fighters.values() if other.side_number != side and not other.out
         ]
 
 

@@ -121,7 +121,7 @@ class SqliteStore(Store):
             db.execute("PRAGMA synchronous = FULL")
             # An answer rewrites several pages, so in a new store they are small. An old one keeps its own.
             db.execute("PRAGMA page_size = 2048")
-            db.execute("PRAGMA wal_autocheckpoint = 4000")
+            db.execute("PRAGMA wal_autocheckpoint = 8000")  # pages, so 16 MB in a new store
             db.execute("PRAGMA temp_store = MEMORY")  # an INSERT of several rows makes a small table first
             db.execute("PRAGMA fullfsync = ON")  # on macOS a plain fsync stops at the disk's cache
             if self._file is not None:

@@ -1,6 +1,5 @@
 """What inputs do to the state: arrivals, orders, answers and rulings."""
 
-from sys import intern
 from typing import get_args
 
 from passado_events import rulings
@@ -12,9 +11,12 @@ from passado_projections.state import Arms, Body, Fighter, Place, State
 @on(ev.FighterJoined)
 def _joined(state: State, event: ev.FighterJoined) -> None:
     sheet = event.sheet
+    if event.side not in state.sides:
+        state.sides += (event.side,)
     state.fighters[event.fighter] = Fighter(
         id=event.fighter,
-        side=intern(event.side),  # so that it is quick to compare
+        side=event.side,
+        side_number=state.sides.index(event.side),
         run_by=event.run_by,
         dice=event.dice,
         screened=state.opened.view == "screened" and event.run_by != "player",
@@ -34,8 +36,6 @@ def _joined(state: State, event: ev.FighterJoined) -> None:
     state.lucky = state.lucky or sheet.luck
     if sheet.spells:
         state.casters += (event.fighter,)
-    if event.side not in state.sides:
-        state.sides += (event.side,)
     state.standing[event.side] = state.standing.get(event.side, 0) + 1
     state.newcomers.append(event.fighter)
 

@@ -98,6 +98,7 @@ _NO_MAGIC: Final = Magic()
 class Fighter:
     id: str
     side: str
+    side_number: int  # its place among the sides, which is quicker to compare
     run_by: RunBy
     dice: DiceMode
     screened: bool
