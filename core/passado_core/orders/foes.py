@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import islice
 
+from passado_core.encounter import MOST_FIGHTERS
 from passado_core.rulebook import Situation
 from passado_core.rulebook.choices import Gait
 from passado_core.rules.hexes import standing
@@ -46,7 +47,11 @@ def to_join(now: Situation, fighter: Fighter) -> Iterator[Fighter]:
         )
         _add(tiers, drawbacks, foe)
     for drawbacks in sorted(tiers):
-        yield from sorted(tiers[drawbacks], key=lambda foe: (-foe.body.injury, len(foe.place.attackers)))
+        yield from sorted(tiers[drawbacks], key=_worst_hurt_and_least_beset)
+
+
+def _worst_hurt_and_least_beset(foe: Fighter) -> int:
+    return len(foe.place.attackers) - MOST_FIGHTERS * foe.body.injury
 
 
 def _to_shoot(now: Situation, fighter: Fighter) -> Iterator[Fighter]:

@@ -137,6 +137,10 @@ def own(shape: type[Plan]) -> tuple[str, ...]:
     return shape.__struct_fields__[: -len(FOOTWORK)]
 
 
+if not TYPE_CHECKING:  # as with `read`
+    own = cache(own)
+
+
 def without_aim(plan: Plan) -> tuple[object, ...]:
     """As much of it as can decide where the fighter goes."""
     at_whom = getattr(plan, "target", None), getattr(plan, "weapon", None), getattr(plan, "mode", None)
