@@ -50,7 +50,7 @@ PLAYING_ON = "playing_on"  # an attachment, by which a server finds a fight that
 
 def timestamp(moment: datetime) -> str:
     """A time in UTC, as events hold it."""
-    # Far quicker than `isoformat`, which is left the subclasses, such as a frozen clock's.
+    # msgspec is far quicker than `isoformat`. The hook is for a subclass, which a frozen clock gives.
     text: str = msgspec.to_builtins(moment, enc_hook=_in_iso)
     return f"{text[:-1]}.000"[:23] + "Z"  # a whole second comes with no fraction
 
