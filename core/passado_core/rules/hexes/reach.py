@@ -9,7 +9,7 @@ from passado_core.rules.hexes import standing
 from passado_events import hexes
 from passado_events import types as ev
 from passado_events.hexes import Hex
-from passado_events.sheet import Weapon
+from passado_events.sheet import ADJACENT, Weapon
 from passado_events.terrain import COVER
 from passado_events.text import listed
 from passado_projections.state import Fighter, State
@@ -17,14 +17,13 @@ from passado_projections.wording import count
 
 EACH_FIGURE, BEHIND_COVER = -4, -3
 SWIFT = 6  # hexes in a turn, past which a target's speed adds to the range
-_BESIDE = (1,)
 
 
 def of(fighter: Fighter, weapon: Weapon, mode: int | None = None) -> tuple[int, ...]:
     """The distances at which it strikes as it is now held: in that mode, counted from 1, or in any."""
     modes = weapon.modes[mode - 1 : mode] if mode and mode > 0 else ()
-    if not fighter.arms.gripped and all(one.reach == _BESIDE for one in modes or weapon.modes):
-        return _BESIDE  # as most weapons
+    if not fighter.arms.gripped and all(one.reach == ADJACENT for one in modes or weapon.modes):
+        return ADJACENT  # as most weapons
     reaches: set[int] = set()
     for one in modes or weapon.modes:
         one_handed = one.two_hand_adds and not weapons.second_hand_is_free(fighter)
