@@ -10,7 +10,8 @@ if TYPE_CHECKING:
     from passado.campaigns import Campaign, load_campaign, open_campaign
     from passado.encounters import load_encounter, parse_encounter
     from passado.fights import Fight, load_fight, open_fight
-    from passado.storage import read_log, verify
+    from passado.storage import read_log
+    from passado.verifying import verify
     from passado_core.encounter import Encounter
     from passado_core.questions import Option, Parameter, Question
     from passado_events.errors import (
@@ -63,7 +64,8 @@ _HOMES = {
     "passado.campaigns": ("Campaign", "load_campaign", "open_campaign"),
     "passado.encounters": ("load_encounter", "parse_encounter"),
     "passado.fights": ("Fight", "load_fight", "open_fight"),
-    "passado.storage": ("read_log", "verify"),
+    "passado.storage": ("read_log",),
+    "passado.verifying": ("verify",),
     "passado_core.encounter": ("Encounter",),
     "passado_core.questions": ("Option", "Parameter", "Question"),
     "passado_events.records": ("Receipt",),

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from passado import exporting, receipts, storage
+from passado import exporting, receipts, storage, verifying
 from passado.shares import SHARES
 from passado_core.dice import dice_for
 from passado_events import logfile
@@ -77,7 +77,7 @@ def _stored(store: Store, log: Log, carried: Sequence[str]) -> Original:
 
 
 def _verified(log: storage.Chained) -> storage.Chained:
-    verdict = storage.verify(log)
+    verdict = verifying.verify(log)
     for check in (verdict.checks.chain, verdict.checks.dice, verdict.checks.rules):
         if check.status == "failed":
             raise FailedVerification(f"It does not verify. {check.message}")

@@ -5,7 +5,7 @@ from pathlib import Path
 from passado_events import files, logfile
 from passado_events.errors import BadLog, PassadoError
 from passado_replay.campaign.log import CampaignLog
-from passado_replay.evidence import any_in
+from passado_replay.files import any_in
 
 
 def contents(log: CampaignLog) -> bytes:

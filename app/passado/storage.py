@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from passado import receipts
 from passado_events import logfile
@@ -13,12 +13,9 @@ from passado_events.errors import BadLog, UnknownCampaign, UnknownFight
 from passado_events.records import plain_body
 from passado_events.stores import Store, open_store
 from passado_events.text import listed, name_key, printable
-from passado_replay.campaign.log import CampaignLog, OwnLog, campaign_in
+from passado_replay.campaign.log import CampaignLog, OwnLog
+from passado_replay.files import any_in, log_in
 from passado_replay.log import Log
-
-if TYPE_CHECKING:
-    from passado_replay.stories import Held
-    from passado_replay.verdict import Verdict
 
 StoreLike = Store | str | Path | None
 Chained = TypeVar("Chained", bound=Log | CampaignLog)
@@ -67,23 +64,19 @@ def read_log(source: str | Path, *, store: StoreLike = None) -> Log:
     if numbered and isinstance(whole := read_any(numbered[1], store=store), CampaignLog):
         return whole.fight(int(numbered[2]))
     if isinstance(source, Path) or names_a_file(name):
-        from passado_replay.evidence import log_in
-
         return one_fight(log_in(logfile.read_bytes(source), name), name)
     with using(store) as connected:
         return stored_log(connected, find_stored(connected, name))
 
 
 def one_fight(log: Log, name: str) -> Log:
-    if campaign_in(log):
+    if log.opens_a_campaign:
         raise BadLog(f"{name} holds a whole campaign. Name one of its fights by its number, as in {name}#1.")
     return log
 
 
 def read_any(source: str | Path, *, store: StoreLike = None) -> Log | CampaignLog:
     """As `read_log`, or else a campaign's file, or a stored campaign by its name or id."""
-    from passado_replay.evidence import any_in
-
     name = str(source)
     if os.path.isfile(name):
         return any_in(logfile.read_bytes(source), name)
@@ -143,24 +136,3 @@ def intact(log: Chained, source: str | Path) -> Chained:
     if fault := log.fault():
         raise BadLog(f"{source} is damaged or altered. {fault.message} `passado verify` checks the rest.")
     return log
-
-
-def verify(
-    log: Log | CampaignLog | str | Path,
-    receipt: "Held" = None,
-    *,
-    store: StoreLike = None,
-    witness: str | None = None,
-    against: Log | CampaignLog | str | Path | None = None,
-) -> "Verdict":
-    """Checks the chain, the dice and the rules of a fight or a campaign, stored or in a file, or of evidence.
-
-    `receipt` is one or several, short or signed. `witness` is your own key, and `against` a second log."""
-    from passado_replay.evidence import verify_any, verify_file
-
-    other = read_any(against, store=store) if isinstance(against, str | Path) else against
-    other = other.own if isinstance(other, CampaignLog) else other
-    if isinstance(log, str | Path) and os.path.exists(log) and not os.path.isdir(log):
-        return verify_file(logfile.read_bytes(log), str(log), receipt, witness, other)
-    whole = read_any(log, store=store) if isinstance(log, str | Path) else log
-    return verify_any(whole, receipt, witness, other)

@@ -13,8 +13,6 @@ from passado_events.logfile import parse_log
 from passado_events.records import plain_body
 from passado_events.signing import SignedReceipt
 from passado_events.text import printable
-from passado_replay.campaign.log import CampaignLog, campaign_in
-from passado_replay.campaign.verify import verify_campaign
 from passado_replay.coverage import sender_names
 from passado_replay.log import Log
 from passado_replay.stories import Held, parse_receipts
@@ -84,36 +82,7 @@ def evidence_in(data: bytes, name: str) -> Evidence | None:
         ) from None
 
 
-def log_in(data: bytes, name: str) -> Log:
-    if evidence := evidence_in(data, name):
-        return evidence.as_log()
-    file = parse_log(data, name)
-    return Log(file.records, file.damage)
-
-
-def any_in(data: bytes, name: str) -> Log | CampaignLog:
-    log = log_in(data, name)
-    return campaign_in(log) or log
-
-
-def verify_file(
-    data: bytes, name: str, receipt: Held = None, witness: str | None = None, other: Log | None = None
-) -> Verdict:
-    """Of a fight's log, a campaign's file, or saved evidence."""
-    if evidence := evidence_in(data, name):
-        return _weigh(evidence, receipt, witness, other)
-    return verify_any(any_in(data, name), receipt, witness, other)
-
-
-def verify_any(
-    log: Log | CampaignLog, receipt: Held = None, witness: str | None = None, other: Log | None = None
-) -> Verdict:
-    if isinstance(log, CampaignLog):
-        return verify_campaign(log, receipt, witness=witness, other=other)
-    return verify(log, receipt, witness=witness, other=other)
-
-
-def _weigh(evidence: Evidence, receipt: Held, witness: str | None, other: Log | None) -> Verdict:
+def weigh(evidence: Evidence, receipt: Held, witness: str | None, other: Log | None) -> Verdict:
     """The verdict on its log and receipts, led by what the alarm comes to."""
     log = evidence.as_log()
     held = [*parse_receipts(evidence.receipts), *parse_receipts(receipt)]

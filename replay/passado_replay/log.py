@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from passado_core.rules.revisions import phrases
 from passado_events import types as ev
@@ -14,7 +15,9 @@ from passado_events.sealing import check_chain
 from passado_events.signing import SignedReceipt
 from passado_projections import views
 from passado_projections.board import Board, board_after
-from passado_projections.story import Story, tell
+
+if TYPE_CHECKING:
+    from passado_projections.story import Story
 
 
 class Log:
@@ -30,6 +33,10 @@ class Log:
     @property
     def fight(self) -> str:
         return fight_of(self.records) or ""
+
+    @property
+    def opens_a_campaign(self) -> bool:
+        return bool(self.records) and plain_body(self.records[0]).get("type") == "campaign_opened"
 
     @property
     def receipt(self) -> Receipt:
@@ -75,7 +82,9 @@ class Log:
         with making_sense():
             return board_after(self.events)
 
-    def story(self) -> Story:
+    def story(self) -> "Story":
+        from passado_projections.story import tell  # `verify` starts sooner without it
+
         with making_sense():
             return tell(self.events, phrases())
 

@@ -10,7 +10,6 @@ from passado_events.errors import BadLog, PassadoError
 from passado_events.records import Receipt, plain_body
 from passado_events.sealing import check_chain
 from passado_events.signing import SignedReceipt
-from passado_projections.story import Narrator
 from passado_projections.wording import count
 from passado_replay.log import Log, making_sense
 from passado_replay.verdict import Finding, SignedStory, TwoStories
@@ -187,6 +186,8 @@ def _words(log: Log, receipts: Sequence[AnyReceipt], other: Log | None) -> Itera
 
 
 def _told(word: _Word, seq: int) -> SignedStory:
+    from passado_projections.story import Narrator  # `verify` starts sooner without it
+
     lines = []
     if word.log:
         narrator = Narrator(phrases())

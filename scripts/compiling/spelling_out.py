@@ -25,6 +25,7 @@ def spelled_out(source):
         elif _is_a_plain_record(node):
             after = slice(node.end_lineno, node.end_lineno + 2)
             assert lines[after] == ["", ""], f"two blank lines must follow the class {node.name}"
+            lines[node.lineno - 2] = "@dataclass(slots=True, init=False, repr=False)"
             lines[after] = _initializer(node), _copier(node)
     first = next(node for node in body if isinstance(node, ast.Import | ast.ImportFrom))
     lines[first.lineno - 1] = f"from typing import Final; {lines[first.lineno - 1]}"

@@ -197,3 +197,10 @@ def test_export_and_report_print_one_object_when_asked_for_json(cli, duel, tmp_p
     assert page.read_text("utf-8").lower().startswith("<!doctype html")
     refused = cli("report", path, "--json")
     assert (refused.code, refused.out) == (2, "") and "--out" in refused.err
+
+
+def test_verifying_the_file_of_one_fight_imports_no_store_campaign_or_encounter_reader(duel):
+    script = "import sys, passado; assert passado.verify(sys.argv[1]).complete; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script, duel[0]], text=True).split()
+    assert "passado_core.decide" in loaded
+    assert [name for name in loaded if re.search("stores|sqlite|campaign|pydantic", name)] == []

@@ -12,7 +12,7 @@ from typing import get_args
 import pytest
 
 from passado import parse_encounter
-from passado.cli import COMMANDS
+from passado.cli.commands import COMMANDS
 from passado_events.types import AnyEvent
 from passado_projections.story.voice import TELLERS
 from support.effort import many

@@ -6,7 +6,7 @@ from functools import cache
 import typer
 
 import passado
-from passado.cli import build
+from passado.cli.commands import build
 from passado.cli.schema_command import _event_schema
 from passado.encounters import encounter_schema
 from passado.service.app import create_app

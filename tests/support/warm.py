@@ -77,11 +77,12 @@ class _Run(socketserver.StreamRequestHandler):
 
 
 if __name__ == "__main__":
-    from passado import cli, fights, parse_encounter, sheets, storage  # noqa: F401
+    from passado import fights, parse_encounter, sheets, storage, verifying  # noqa: F401
+    from passado.cli import commands
     from passado.examples import texts
-    from passado_replay import evidence, explain, report  # noqa: F401
+    from passado_replay import explain, report  # noqa: F401
 
-    cli.build()
+    commands.build()
     parse_encounter(texts()["duel"])
     with _Server(sys.argv[1], _Run) as listening:
         print("ready", flush=True)

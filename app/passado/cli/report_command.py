@@ -39,7 +39,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Write the checks and story of a fight or a campaign as one HTML file that needs no network."""
-    from passado import storage
+    from passado import storage, verifying
     from passado_replay import report
     from passado_replay.campaign import report as campaign_report
     from passado_replay.campaign.log import CampaignLog
@@ -52,7 +52,7 @@ def command(
         _check_nothing_lost(out)
     seen, private = _view(storage.read_any(log, store=store), reader)
     other = None if against is None else _view(storage.read_any(against, store=store), reader)[0]
-    verdict = storage.verify(seen, receipts, witness=witness, against=other)
+    verdict = verifying.verify(seen, receipts, witness=witness, against=other)
     if isinstance(seen, CampaignLog):
         if impact:
             raise Illegal(f"--impact is for one fight. Name it by its number, as in {log}#1.")

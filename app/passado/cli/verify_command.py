@@ -15,10 +15,10 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Check the chain, dice and rules of a fight, a campaign or evidence, and say what is proved to whom."""
-    from passado import storage
+    from passado import verifying
     from passado.terminal import verdict_layout
 
-    verdict = storage.verify(log, receipts, store=store, witness=witness, against=against)
+    verdict = verifying.verify(log, receipts, store=store, witness=witness, against=against)
     if as_json:
         terminal.say_json(verdict)
     else:

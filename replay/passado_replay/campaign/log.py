@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from typing import Self
 
 from passado_events import campaign as cv
 from passado_events import types as ev
@@ -33,6 +34,19 @@ class CampaignLog:
 
     def __init__(self, own: OwnLog, fights: Sequence[Log]) -> None:
         self.own, self.fights = own, tuple(fights)
+
+    @classmethod
+    def of(cls, file: Log) -> Self:
+        """A campaign's file has its own records and then each fight's, all counting from 1."""
+        parts: list[list[Record]] = [[]]
+        for record in file.records:
+            before = parts[-1][-1].seq if parts[-1] else 0
+            if before and (record.seq == 1 or (record.seq == 2 and before > 3)):  # its first line may be lost
+                parts.append([])
+            parts[-1].append(record)
+        damage = file.damage and Fault(len(parts[-1]) + 1, file.damage.message)
+        own, *fights = [(part, damage if part is parts[-1] else None) for part in parts]
+        return cls(OwnLog(*own), [Log(*one) for one in fights])
 
     @property
     def title(self) -> str:
@@ -97,18 +111,3 @@ def _seen_by(log: Log, reader: Reader) -> Log:
     if plain_body(log.records[-1]).get("type") == "seed_revealed":
         return log
     return Log(views.seen_by(reader, log.records, log.events), log.damage)
-
-
-def campaign_in(log: Log) -> CampaignLog | None:
-    """If that file's records are a campaign's. Each log in it counts from 1."""
-    if not log.records or plain_body(log.records[0]).get("type") != "campaign_opened":
-        return None
-    parts: list[list[Record]] = [[]]
-    for record in log.records:
-        before = parts[-1][-1].seq if parts[-1] else 0
-        if before and (record.seq == 1 or (record.seq == 2 and before > 3)):  # its first line may be lost
-            parts.append([])
-        parts[-1].append(record)
-    damage = log.damage and Fault(len(parts[-1]) + 1, log.damage.message)
-    own, *fights = [(part, damage if part is parts[-1] else None) for part in parts]
-    return CampaignLog(OwnLog(*own), [Log(*one) for one in fights])

@@ -24,9 +24,9 @@ from passado_projections.story import Notes
 from passado_replay import ledger, report
 from passado_replay.campaign import report as campaign_report
 from passado_replay.campaign.ledger import campaign_rolls
-from passado_replay.campaign.log import CampaignLog, campaign_in
-from passado_replay.evidence import any_in, verify_any, verify_file
+from passado_replay.campaign.log import CampaignLog
 from passado_replay.explain import explain
+from passado_replay.files import any_in, verify_any, verify_file
 from passado_replay.log import Log, making_sense
 from passado_replay.report.rendering import explanation_html
 from passado_replay.stories import Held
@@ -61,8 +61,8 @@ class Job(NamedTuple):
             return Encoded.of(self.work(b"".join(pieces), self.name, *self.arguments), self.may_zip)
         whole = Log([record for piece in pieces for record in _unpack(piece)])
         log: Log | CampaignLog
-        if campaign := campaign_in(whole):
-            log = campaign.as_seen_by(self.reader)
+        if whole.opens_a_campaign:
+            log = CampaignLog.of(whole).as_seen_by(self.reader)
         else:
             log = Log(views.seen_by(self.reader, whole.records, whole.events))
         del whole

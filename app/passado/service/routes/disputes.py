@@ -12,7 +12,7 @@ from passado.service.http.replies import of_the_log, of_the_upload, respond
 from passado.service.http.routing import FIGHT, TEXT, route
 from passado.service.reads import jobs
 from passado_events.records import MAX_INTEGER
-from passado_replay import evidence, ledger
+from passado_replay import files, ledger
 from passado_replay.coverage import witness_key
 from passado_replay.explain import Explanation, explain
 from passado_replay.stories import AnyReceipt, parse_receipts
@@ -100,7 +100,7 @@ async def verify_file(
     request: Call, receipt: HeldReceipt = None, witness: WitnessKey = None, name: FileName = "The body"
 ) -> Response[Verdict]:
     """Check a log file, or a witness's saved evidence. Nothing is stored."""
-    return respond(await of_the_upload(request, name, evidence.verify_file, *held(receipt, witness)))
+    return respond(await of_the_upload(request, name, files.verify_file, *held(receipt, witness)))
 
 
 @route("POST", "/v1/logs/report", OPERATOR, takes=LOG_FILE, gives=REPORTS, upload=True)
@@ -122,7 +122,7 @@ async def verify_file_by_token(
     request: Call, receipt: HeldReceipt = None, witness: WitnessKey = None, name: FileName = "The body"
 ) -> Response[Verdict]:
     """Check a log file, of any fight, without the operator's key. Nothing is stored."""
-    return respond(await of_the_upload(request, name, evidence.verify_file, *held(receipt, witness)))
+    return respond(await of_the_upload(request, name, files.verify_file, *held(receipt, witness)))
 
 
 @route("POST", f"{FIGHT}/logs/report", READERS, takes=LOG_FILE, gives=REPORTS, upload=True)
