@@ -141,7 +141,7 @@ def startup(bench: Bench) -> Iterator[Result]:
     def timed(*arguments: str | Path) -> float:
         return seconds(lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True))
 
-    rounds = bench.interleave(
+    rounds = replace(bench, rounds=3 * bench.rounds).interleave(  # a round is short
         lambda: timed("-m", "passado", "verify", log),
         lambda: timed("-c", "import pydantic, msgspec, typer, rich.console"),
     )

@@ -1,5 +1,6 @@
 """Simulating. Every figure includes the tallying and the summary."""
 
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -55,8 +56,22 @@ def workers(bench: Bench) -> Iterator[Result]:
     if cores() < 2:
         raise Unavailable("there is only one core")
     ford = partial(events_a_second, workloads.example("ford"), bench.size(1000))
-    rounds = bench.interleave(partial(ford, 2), partial(ford, 1), warm=False)
+    spent = []
+
+    def by_two() -> float:
+        before = os.times()
+        events = ford(2)
+        after = os.times()
+        spent.append((sum(after[2:4]) - sum(before[2:4]), after.elapsed - before.elapsed))
+        return events
+
+    # Virtual cores slow each other by an amount that drifts. That moves the first ratio, and not the second.
+    rounds = replace(bench, rounds=3 * bench.rounds).interleave(by_two, partial(ford, 1), warm=False)
     yield Result("Simulate with two workers", "one worker", "events/s", Target("at least", 1.6), rounds)
+    if sys.platform != "win32":  # which does not count children's time
+        yield Result(
+            "Those workers' processor time", "the time that passed", "s", Target("at least", 1.9), spent
+        )
 
 
 def crowd(bench: Bench) -> Iterator[Result]:

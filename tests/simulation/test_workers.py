@@ -15,7 +15,7 @@ from passado.simulation import running
 from passado.simulation.cluster import Cluster
 from passado.simulation.running import simulate
 from passado.simulation.varying import variants
-from passado.simulation.workers import AHEAD, Workers
+from passado.simulation.workers import AHEAD, Workers, tapered
 
 FIGHTS = 60
 
@@ -80,6 +80,27 @@ with Workers(2) as crew:
 def test_a_worker_is_a_copy_of_this_process_unless_another_thread_might_hold_a_lock(arguments, is_a_copy):
     told = subprocess.check_output([sys.executable, "-c", _ASKING_A_WORKER, *arguments], text=True)
     assert told.strip() == is_a_copy
+
+
+@pytest.mark.parametrize("workers", [1, 2, 3, 64])
+@pytest.mark.parametrize("size", [1, 7, 40])
+@pytest.mark.parametrize("fights", [0, 1, 40, 41, 1000])
+def test_batches_hold_every_fight_once_and_in_order(fights, size, workers):
+    batches = list(tapered(range(fights), size, workers))
+    assert [number for batch in batches for number in batch] == list(range(fights))
+    assert all(1 <= len(batch) <= size for batch in batches)
+
+
+@pytest.mark.parametrize("workers", [2, 3, 8])
+def test_workers_who_take_batches_in_turn_finish_within_a_few_fights_of_each_other(workers):
+    done = [0] * workers
+    for batch in tapered(range(1000), 40, workers):
+        done[done.index(min(done))] += len(batch)
+    assert max(done) - min(done) <= 5
+
+
+def test_a_job_of_one_batch_is_not_cut_up_since_that_would_start_workers():
+    assert list(tapered(range(40), 40, 8)) == [range(40)]
 
 
 def test_only_a_few_batches_are_out_at_once_however_many_there_are():

@@ -7,7 +7,7 @@ from msgspec import Struct
 from passado.simulation.summary import Summary, summarize
 from passado.simulation.tally import Batch, Tally, party_of, tally_batch
 from passado.simulation.varying import Variant
-from passado.simulation.workers import Workers, split
+from passado.simulation.workers import Workers, tapered
 from passado_events.errors import PassadoError
 
 _FIGHTERS_A_BATCH = 400  # a few tenths of a second: cheap to hand out, and quick to interrupt
@@ -33,7 +33,7 @@ def simulate(
     encounters = tuple(variant.encounter for variant in variants)
     party = party_of(encounters[0])
     size = max(1, _FIGHTERS_A_BATCH // sum(len(encounter.fighters) for encounter in encounters))
-    batches = (Batch(encounters, party, seed, numbers) for numbers in split(range(fights), size))
+    batches = (Batch(encounters, party, seed, some) for some in tapered(range(fights), size, workers.count))
     tallies, interrupted, fault = [Tally() for _ in variants], False, None
     try:
         for more in workers.map(tally_batch, batches):

@@ -30,6 +30,15 @@ def split(numbers: range, size: int) -> Iterator[range]:
     return (numbers[start : start + size] for start in range(0, len(numbers), size))
 
 
+def tapered(numbers: range, size: int, workers: int) -> Iterator[range]:
+    """As `split`, but shorter toward the end, so that the workers finish together."""
+    shortest = size if workers == 1 or len(numbers) <= size else max(1, size // 8)
+    while numbers:
+        length = min(size, max(shortest, len(numbers) // (2 * workers)))
+        yield numbers[:length]
+        numbers = numbers[length:]
+
+
 class Workers:
     """Processes on this machine, started when first needed. One worker is this process itself."""
 
