@@ -9,14 +9,11 @@ from passado_core.rulebook.choices import Gait
 from passado_core.rules.hexes import standing
 from passado_core.rules.pacing import bouts
 from passado_events.sheet import JUDO_THROW, Weapon
-from passado_projections.state import Fighter
+from passado_projections.state import Fighter, Held
 
 _CONSIDERED = 6  # of the nearest foes on a map
 _AT_HAND = 2  # hexes
-
-_Tiers = dict[int, list[Fighter]]
-"""Foes by their drawbacks, of which each outweighs all the lesser ones together. Of a hundred foes only the
-best few are ever tried, so a tier is sorted only when it is reached."""
+_TIER_BITS = 48  # so that no wound outweighs the least drawback
 
 
 def is_helpless(foe: Fighter) -> bool:
@@ -32,48 +29,53 @@ def to_join(now: Situation, fighter: Fighter) -> Iterator[Fighter]:
     """A foe whom nobody holds comes first. After that, they gang up on the worst hurt."""
     if now.state.map:
         yield from _nearest_first(now, fighter, standing.foes_within(now, fighter))
-        return
-    ordered, way = _ordered(now, fighter), fighter.conditions.get("approaching")
-    tiers: _Tiers = {}
-    for foe in now.enemies(fighter):
-        drawbacks = (
-            64 * foe.beaten
-            + 32 * (foe is not ordered)
-            + 16 * (way is not None and way.foe != foe.id)
-            + 8 * _is_close(now, foe)
-            + 4 * (foe.place.bout is not None)
-            + 2 * bouts.in_lull(now.state, foe)
-            + (len(foe.place.attackers) >= 3)
-        )
-        _add(tiers, drawbacks, foe)
-    for drawbacks in sorted(tiers):
-        yield from sorted(tiers[drawbacks], key=_worst_hurt_and_least_beset)
+    else:
+        yield from _best_first(now, fighter, shooting=False)
 
 
-def _worst_hurt_and_least_beset(foe: Fighter) -> int:
-    return len(foe.place.attackers) - MOST_FIGHTERS * foe.body.injury
+def _best_first(now: Situation, fighter: Fighter, *, shooting: bool) -> Iterator[Fighter]:
+    """Of a hundred foes the best is nearly always taken, so the rest are sorted only when they are wanted."""
+    ordered, intent = _ordered(now, fighter), fighter.conditions.get("aiming" if shooting else "approaching")
+    foes = now.enemies(fighter)
+    if foes:
+        yield _best(now, foes, ordered, intent, shooting)
+        yield from sorted(foes, key=lambda foe: _drawbacks(now, foe, ordered, intent, shooting))[1:]
 
 
-def _to_shoot(now: Situation, fighter: Fighter) -> Iterator[Fighter]:
-    ordered, aim = _ordered(now, fighter), fighter.conditions.get("aiming")
-    tiers: _Tiers = {}
-    for foe in now.enemies(fighter):
-        drawbacks = (
+def _best(
+    now: Situation, foes: list[Fighter], ordered: Fighter | None, intent: Held | None, shooting: bool
+) -> Fighter:
+    """Compiled, this loop stays in C, which `min` with a key would not."""
+    best, least = foes[0], _drawbacks(now, foes[0], ordered, intent, shooting)
+    for foe in foes:
+        if (drawbacks := _drawbacks(now, foe, ordered, intent, shooting)) < least:
+            best, least = foe, drawbacks
+    return best
+
+
+def _drawbacks(
+    now: Situation, foe: Fighter, ordered: Fighter | None, intent: Held | None, shooting: bool
+) -> int:
+    """Each outweighs all the lesser ones together. `intent` is the aim or the approach that is under way."""
+    if shooting:
+        tier = (
             8 * foe.beaten
             + 4 * _is_close(now, foe)  # a miss might hit a friend
-            + 2 * (aim is None or aim.foe != foe.id)
+            + 2 * (intent is None or intent.foe != foe.id)
             + (foe is not ordered)
         )
-        _add(tiers, drawbacks, foe)
-    for drawbacks in sorted(tiers):
-        yield from sorted(tiers[drawbacks], key=lambda foe: -foe.body.injury)
-
-
-def _add(tiers: _Tiers, drawbacks: int, foe: Fighter) -> None:
-    if drawbacks in tiers:
-        tiers[drawbacks].append(foe)
-    else:
-        tiers[drawbacks] = [foe]
+        return (tier << _TIER_BITS) - foe.body.injury
+    beset = len(foe.place.attackers)
+    tier = (
+        64 * foe.beaten
+        + 32 * (foe is not ordered)
+        + 16 * (intent is not None and intent.foe != foe.id)
+        + 8 * _is_close(now, foe)
+        + 4 * (foe.place.bout is not None)
+        + 2 * bouts.in_lull(now.state, foe)
+        + (beset >= 3)
+    )
+    return (tier << _TIER_BITS) - MOST_FIGHTERS * foe.body.injury + beset
 
 
 def _is_close(now: Situation, foe: Fighter) -> bool:
@@ -107,7 +109,7 @@ def to_strike(
         if weapon.ranged:
             yield from (foe for foe in now.enemies(fighter) if foe.beaten)
     elif weapon.ranged:
-        yield from _to_shoot(now, fighter)
+        yield from _best_first(now, fighter, shooting=True)
     else:
         yield from to_join(now, fighter)
 
