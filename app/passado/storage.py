@@ -81,7 +81,7 @@ def read_any(source: str | Path, *, store: StoreLike = None) -> Log | CampaignLo
     if os.path.isfile(name):
         return any_in(logfile.read_bytes(source), name)
     is_in_a_file = name.endswith(".jsonl") or os.path.isfile(name.rpartition("#")[0])
-    if isinstance(source, str) and os.sep not in name and not is_in_a_file:
+    if isinstance(source, str) and not is_in_a_file and not os.path.isdir(os.path.dirname(name)):
         with using(store) as connected, suppress(UnknownCampaign):
             return stored_campaign(connected, find_campaign(connected, name))
     if os.path.exists(name):  # a pipe, say

@@ -26,8 +26,7 @@ def verify(
     """Checks the chain, the dice and the rules of a fight or a campaign, stored or in a file, or of evidence.
 
     `receipt` is one or several, short or signed. `witness` is your own key, and `against` a second log."""
-    copy = None if against is None else _found(against, store)
-    other = copy if copy is None or isinstance(copy, Log) else copy.own
+    other = None if against is None else _found(against, store)
     if isinstance(log, str | Path) and os.path.exists(log) and not os.path.isdir(log):
         return verify_file(logfile.read_bytes(log), str(log), receipt, witness, other)
     return verify_any(_found(log, store), receipt, witness, other)

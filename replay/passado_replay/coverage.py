@@ -29,15 +29,27 @@ class Coverage(Struct, frozen=True):
     by: str | None  # whose token it last joined with. None if it never joined
     rolls: int  # all the machine rolls that this copy shows
     covered: int
-    uncovered: list[int]  # their seqs
+    uncovered: list[int]  # their seqs or, for a whole campaign, their lines in its file
 
 
-class Rethrow(Struct, frozen=True):
+class Rethrow(Struct, frozen=True, omit_defaults=True):
     """A place where a host who disliked the dice could have had others."""
 
     seq: int
     kind: Literal["missing", "unanswered", "undo", "abandoned"]
     text: str
+    log: str | None = None  # in a campaign: the id of the fight in which `seq` counts
+
+
+def cut_by_you(mine: Coverage, *, is_final: bool) -> str:
+    """The start of a sentence. `is_final` if the verdict is complete, and has no possible rethrow."""
+    cut = f"{mine.covered:,} of {count(mine.rolls, 'roll')} {_was(mine.covered)} cut by your device"
+    sure = "foresee or choose the dice" if is_final else "foresee them"
+    return cut if mine.uncovered else f"{cut}, so the host could not {sure}"
+
+
+def only_to_the_holder(key: str) -> str:
+    return f"This is proof only to the holder of key {key[:8]}, since a host can invent witnesses."
 
 
 def witness_key(typed: str | None) -> str | None:
@@ -134,10 +146,9 @@ class Cutting(NamedTuple):
         if mine.by is None:
             yield f"Your key, {key[:8]}, never joined this fight: the host could have foreseen these dice."
             return
-        cut = f"{mine.covered:,} of {count(mine.rolls, 'roll')} {_was(mine.covered)} cut by your device"
+        cut = cut_by_you(mine, is_final=complete and not self.rethrows)
         if not mine.uncovered:
-            sure = "foresee or choose the dice" if complete and not self.rethrows else "foresee them"
-            yield f"{cut}, so the host could not {sure}."
+            yield f"{cut}."
         else:
             these = "this one was" if len(mine.uncovered) == 1 else f"these {len(mine.uncovered):,} were"
             seqs = listed([f"#{seq}" for seq in mine.uncovered], most=_MOST_NAMED)
@@ -145,7 +156,7 @@ class Cutting(NamedTuple):
             spoilt = any(one and one[1].missing for one in map(self.rolls.get, mine.uncovered))
             why = " A cut counts only if no witness was missing from it." if spoilt else ""
             yield f"{cut}; {these} not: {seqs}. The host could have foreseen {them}.{why}"
-        yield f"This is proof only to the holder of key {key[:8]}, since a host can invent witnesses."
+        yield only_to_the_holder(key)
 
     def _anyones(self) -> Iterator[str]:
         shown = list(self.joined)[:16]

@@ -18,6 +18,8 @@ AnyReceipt = Receipt | SignedReceipt
 Held = AnyReceipt | str | Sequence[AnyReceipt | str] | None
 
 MOST_RECEIPTS = 1000
+TWO_STORIES = "The host told two stories, and signed both."
+PROOF_TO_ANYONE = "That is proof to anyone, since only the holder of the host's key could sign them."
 _LINES = 4  # of each story, from where they part
 
 
@@ -46,12 +48,15 @@ def _failed(seq: int, message: str, mismatch: str = "") -> Outcome:
     return Outcome(Finding("failed", message, seq), mismatch)
 
 
+def _kind(log: Log) -> str:
+    return "campaign" if log.opens_a_campaign else "fight"
+
+
 def hold(log: Log, receipts: Sequence[AnyReceipt], other: Log | None, two: TwoStories | None) -> Outcome:
     """The `receipt` check: the earliest failure, or else the match that reaches furthest."""
     if two:
-        where = f"{'at' if two.exact else 'at or before'} #{two.seq}"
-        message = f"The host's key signed two versions of this fight, which part {where}."
-        return _failed(two.seq, message, f"The host told two stories, and signed both. They part {where}.")
+        message = f"The host's key signed two versions of this {_kind(log)}, which part {two.where}."
+        return _failed(two.seq, message, f"{TWO_STORIES} They part {two.where}.")
     fault = check_chain(log.records) if receipts else None
     broken = fault.seq if fault else None
     outcomes = [_match(log, one, broken) for one in sorted(receipts, key=lambda one: -one.seq)]
@@ -118,8 +123,11 @@ def _match(log: Log, receipt: AnyReceipt, broken: int | None) -> Outcome:
 
 def _compare(log: Log, other: Log) -> Outcome:
     if other.fight != log.fight:
-        message = f"The other log is of fight {other.fight}, and this is fight {log.fight}."
-        return _failed(1, message, "The other log is of another fight.")
+        message = f"The other log is of {_kind(other)} {other.fight}, and this is {_kind(log)} {log.fight}."
+        if _kind(other) != _kind(log):
+            lacking = "The campaign does not hold that fight."
+            return _failed(1, f"{message} {lacking}", lacking)
+        return _failed(1, message, f"The other log is of another {_kind(log)}.")
     if fault := other.fault():
         return _failed(
             fault.seq, f"In the other log: {fault.message}", "The other log is damaged or altered."

@@ -53,6 +53,10 @@ class TwoStories(Struct, frozen=True):
     exact: bool  # or else they part at `seq` or before
     stories: list[SignedStory]
 
+    @property
+    def where(self) -> str:
+        return f"{'at' if self.exact else 'at or before'} #{self.seq}"
+
 
 class Accusation(Struct, frozen=True):
     """What a witness's saved alarm comes to. `proved` is to anyone, from the file alone."""

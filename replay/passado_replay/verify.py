@@ -12,7 +12,7 @@ from passado_replay.cut_check import check_cuts
 from passado_replay.dice_check import DiceCheck, known_seed
 from passado_replay.log import Log
 from passado_replay.replayer import Replayer
-from passado_replay.stories import Held, hold, parse_receipts, two_stories
+from passado_replay.stories import PROOF_TO_ANYONE, Held, hold, parse_receipts, two_stories
 from passado_replay.verdict import Checks, Finding, RollCounts, Verdict, failed
 
 
@@ -55,7 +55,7 @@ def verify(
     cutting, signed_receipt = Cutting.of(events, unsound), log.signed_receipt
     meaning = list(cutting.sentences(key, complete)) if opened and not two else []
     if two:
-        meaning.append("That is proof to anyone, since only the holder of the host's key could sign them.")
+        meaning.append(PROOF_TO_ANYONE)
     elif signed_receipt and unsound and not broken:
         meaning.insert(0, "The host signed this log, faults and all. That is proof to anyone.")
     elif signed_receipt and not broken:

@@ -75,6 +75,10 @@ class CampaignLog:
             raise Illegal(f"There is no fight {number}: this campaign's file has {len(self.fights)}.")
         return self.fights[number - 1]
 
+    def log_of(self, id: str) -> Log | None:
+        """The campaign's own log or a fight's."""
+        return next((log for log in (self.own, *self.fights) if log.fight == id), None)
+
     def seen_by(self, reader: str) -> "CampaignLog":
         """The copy for "gm", "spectator" or a fighter's player."""
         if reader.casefold() in ("gm", "spectator"):

@@ -63,7 +63,7 @@ def _dice(campaign: CampaignLog) -> Iterator[_Table]:
         "The dice",
         ("Dice", *(f">{face}" for face in range(1, 7))),
         [(one.dice, *one.faces) for one in found.fairness],
-        [*(f"{one.dice.capitalize()} dice: {one.verdict}" for one in found.fairness), *found.meaning],
+        [*(f"{one.dice.capitalize()} dice: {one.verdict}" for one in found.fairness)],
     )
     rows = [
         (found.labels[one.fight], one.seq, "(undone) " * one.undone + one.text) for one in found.overrides

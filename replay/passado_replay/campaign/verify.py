@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from passado_events import campaign as cv
@@ -13,15 +14,26 @@ from passado_events.signing import is_hex
 from passado_events.text import listed
 from passado_projections.campaign.story import CampaignFight, list_fights
 from passado_projections.wording import count
+from passado_replay.campaign.coverage import CampaignCutting, Fought
 from passado_replay.campaign.log import CampaignLog
 from passado_replay.campaign.replayer import CampaignReplayer, Stopped, check_dice
+from passado_replay.coverage import witness_key
 from passado_replay.log import Log
-from passado_replay.stories import Held, hold, parse_receipts, two_stories
-from passado_replay.verdict import Checks, FightVerdict, Finding, RollCounts, TypedRolls, Verdict
+from passado_replay.stories import (
+    PROOF_TO_ANYONE,
+    TWO_STORIES,
+    AnyReceipt,
+    Held,
+    hold,
+    parse_receipts,
+    two_stories,
+)
+from passado_replay.verdict import Checks, FightVerdict, Finding, RollCounts, TwoStories, TypedRolls, Verdict
 from passado_replay.verify import verify
 
 _Check = Literal["chain", "dice", "rules", "receipt"]
 _OWN_CHECKS: tuple[_Check, ...] = ("chain", "dice", "rules")
+_OWN_LOG = "the campaign's own log"
 
 
 class _Failure(NamedTuple):
@@ -45,13 +57,14 @@ class _Audit:
         for log in campaign.fights:
             self.logs.setdefault(log.fight, log)
         self.verdicts: dict[str, Verdict] = {}
+        self.forks: list[tuple[TwoStories, str]] = []  # with the name of the log that forked
         self.replayed = False
 
     def fail(self, check: _Check, fault: Fault | None, fight: CampaignFight | None = None) -> None:
         """The fault's seq is in that fight's log, or else in the campaign's own."""
         if fault:
             place, log = (fight.seq, fight.fight) if fight else (fault.seq, self.own.fight)
-            where = fight.label if fight else "the campaign's own log"
+            where = fight.label if fight else _OWN_LOG
             self.failures.append(_Failure(place, fault.seq, check, log, where, fault.message))
 
     def _readable(self, records: Sequence[Record]) -> list[ev.Event]:
@@ -94,12 +107,15 @@ class _Audit:
             )
             self.fail("chain", Fault(seq, f"The file has fight {extra[0] or 'with no id'} {cause}."))
 
-    def check_fights(self, receipts: Held, witness: str | None) -> None:
-        held = parse_receipts(receipts)
+    def check_fights(self, held: Sequence[AnyReceipt], witness: str | None, others: Sequence[Log]) -> None:
+        copies = {log.fight: log for log in reversed(others)}
         for one in self.listed.values():
             if log := self.logs.get(one.fight):
                 theirs = [receipt for receipt in held if receipt.fight == one.fight]
-                verdict = self.verdicts[one.fight] = verify(log, theirs, witness=witness)
+                verdict = verify(log, theirs, witness=witness, other=copies.get(one.fight))
+                self.verdicts[one.fight] = verdict
+                if verdict.two_stories:
+                    self.forks.append((verdict.two_stories, one.label))
                 for check in (*_OWN_CHECKS, "receipt"):
                     finding: Finding = getattr(verdict.checks, check)
                     if finding.status == "failed":
@@ -126,6 +142,22 @@ class _Audit:
                 message = f"Record {record.seq}: {one.label} did not end as this says."
                 self.fail("rules", Fault(record.seq, message))
 
+    def check_what_others_kept(self, receipts: Sequence[AnyReceipt], copies: Sequence[Log]) -> Finding:
+        """Of the campaign's own log: each fight was held to its own already. Gives what to say if all fit."""
+        ours = [one for one in receipts if one.fight not in self.verdicts]
+        other = copies[0] if copies and copies[0].fight not in self.verdicts else None
+        if two := two_stories(self.own, ours, other):
+            self.forks.insert(0, (two, _OWN_LOG))
+        held = hold(self.own, ours, other, two).finding
+        if held.status == "failed":
+            self.fail("receipt", Fault(held.seq or 1, held.message))
+        said = [held.message] if held.status == "passed" else []
+        if not said and len(ours) < len(receipts):
+            said.append("Each receipt matches its fight. It says nothing of later fights.")
+        if shared := [self.listed[log.fight].label for log in copies if log.fight in self.verdicts]:
+            said.append(f"The two copies agree on {listed(shared, most=3)}, as far as both go.")
+        return Finding("passed", " ".join(said)) if said else held
+
     def replay(self) -> None:
         if not self.events:
             return
@@ -139,6 +171,15 @@ class _Audit:
             pass
         for fight, fault in replayer.starts.items():
             self.fail("rules", fault, self.listed[fight])
+
+    def cutting(self, key: str | None) -> CampaignCutting:
+        starts = accumulate(map(len, self.campaign.fights), initial=len(self.own))
+        before = dict(zip(self.campaign.fights, starts, strict=False))
+        fights = [
+            Fought(self.listed[id].number, verdict, before[self.logs[id]])
+            for id, verdict in self.verdicts.items()
+        ]
+        return CampaignCutting(self.events, fights, key)
 
     def finding(self, check: _Check, otherwise: Finding) -> Finding:
         first = min((one for one in self.failures if one.check == check), default=None)
@@ -170,26 +211,24 @@ def _ends_as_said(event: cv.FightClosed | cv.FightAdopted, log: Log, verdict: Ve
 
 
 def verify_campaign(
-    campaign: CampaignLog, receipt: Held = None, *, witness: str | None = None, other: Log | None = None
+    campaign: CampaignLog,
+    receipt: Held = None,
+    *,
+    witness: str | None = None,
+    other: Log | CampaignLog | None = None,
 ) -> Verdict:
-    """A receipt may be of the campaign or of any fight in it. `other` is another copy's own log."""
-    own, receipts = campaign.own, parse_receipts(receipt)
+    """A receipt, and `other`, may each be of the campaign or of any fight in it."""
+    own, receipts, key = campaign.own, parse_receipts(receipt), witness_key(witness)
+    theirs = [other.own, *other.fights] if isinstance(other, CampaignLog) else [other] if other else []
     if check_chain(own.records[:1]) is None:
         check_version(own.records)
     audit = _Audit(campaign)
     audit.check_own_log()
     audit.check_order()
-    audit.check_fights(receipts, witness)
+    audit.check_fights(receipts, key, theirs)
     audit.check_links()
     audit.replay()
-
-    ours = [one for one in receipts if one.fight not in audit.verdicts]
-    two = two_stories(own, ours, other)
-    held = hold(own, ours, other, two).finding
-    if held.status == "failed":
-        audit.fail("receipt", Fault(held.seq or 1, held.message))
-    elif len(ours) < len(receipts) and held.status != "passed":
-        held = Finding("passed", "Each receipt matches its fight. It says nothing of later fights.")
+    held = audit.check_what_others_kept(receipts, theirs)
 
     verdicts, rolls, hidden = list(audit.verdicts.values()), _counts(audit), list(_hidden_lines(campaign))
     records = len(own) + sum(map(len, campaign.fights))
@@ -215,13 +254,14 @@ def verify_campaign(
         audit.finding("rules", followed),
         audit.finding("receipt", held),
     )
-    gaps = list(_gaps(audit, hidden))
+    gaps, cutting = list(_gaps(audit, hidden)), audit.cutting(key)
+    complete = not audit.failures and not gaps
     return Verdict(
         fight=own.fight,
         campaign=campaign.title,
         records=records,
         ok=not audit.failures,
-        complete=not audit.failures and not gaps,
+        complete=complete,
         summary=_summary(audit, gaps),
         hidden=hidden,
         checks=checks,
@@ -232,9 +272,11 @@ def verify_campaign(
         receipt=str(own.receipt),
         signed_receipt=own.signed_receipt,
         names={"gm": "the GM"} | {by: name for one in verdicts for by, name in one.names.items()},
-        meaning=list(_meaning(audit)),
+        meaning=[PROOF_TO_ANYONE] if audit.forks else list(_meaning(audit, cutting.sentences(complete))),
+        witness=cutting.coverage,
         witnesses=list(dict.fromkeys(key for one in verdicts for key in one.witnesses)),
-        two_stories=two or next((one.two_stories for one in verdicts if one.two_stories), None),
+        rethrows=cutting.rethrows,
+        two_stories=audit.forks[0][0] if audit.forks else None,
         fights=[_of_fight(audit, one) for one in audit.listed.values()],
     )
 
@@ -270,6 +312,9 @@ def _gaps(audit: _Audit, hidden: Sequence[int]) -> Iterator[str]:
 
 
 def _summary(audit: _Audit, gaps: Sequence[str]) -> str:
+    if audit.forks:
+        two, where = audit.forks[0]
+        return f"FAILED. {TWO_STORIES} They part {two.where} of {where}."
     if own := [one for one in audit.failures if one.check != "receipt"]:
         first = min(own)
         return f"FAILED. The first fault is at #{first.seq} of {first.where}."
@@ -280,14 +325,13 @@ def _summary(audit: _Audit, gaps: Sequence[str]) -> str:
     return f"OK and complete: the campaign and its {count(len(audit.listed), 'fight')} were checked."
 
 
-def _meaning(audit: _Audit) -> Iterator[str]:
+def _meaning(audit: _Audit, of_the_dice: Iterator[str]) -> Iterator[str]:
     fights = audit.listed.values()
     if audit.own.signed_receipt and not audit.own.fault():
         yield "The host signed this campaign's log, and so cannot disown it or any fight that it cites."
     if not audit.failures:
         yield "Only a later receipt can show that nothing came after this copy."
-    if any(isinstance(one, cv.RecoveryRolled) for one in audit.events):
-        yield "No witness cuts a recovery roll, so the host could have foreseen those."
+    yield from of_the_dice
     if seeded := [str(one.number) for one in fights if one.seeded]:
         yield f"Seeded fights, whose dice the GM could have tried out first: {listed(seeded, most=12)}."
     if abandoned := [str(one.number) for one in fights if one.status.startswith("abandoned")]:
