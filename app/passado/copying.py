@@ -1,6 +1,7 @@
 """Copying a fight or a campaign between stores and log files. Nothing is copied that does not verify."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,9 +11,10 @@ from passado_core.dice import dice_for
 from passado_events import logfile
 from passado_events import types as ev
 from passado_events.campaign import CampaignOpened
-from passado_events.errors import PassadoError, UnknownCampaign, UnknownFight
+from passado_events.errors import Conflict, PassadoError, UnknownCampaign, UnknownFight
 from passado_events.signing import Signer
 from passado_events.stores import Label, Store
+from passado_events.text import printable
 from passado_replay.campaign.log import CampaignLog, OwnLog
 from passado_replay.dice_check import known_seed
 from passado_replay.log import Log
@@ -96,7 +98,8 @@ def to_file(original: Original, path: Path) -> Copied:
         whole = CampaignLog(OwnLog(original.log.records), [one.log for one in original.fights])
         exporting.write(path, whole.seen_by("gm"))
         why = "A file holds no unrevealed seed, so a campaign with sealed dice cannot go on from it."
-        return Copied(whole.own.fight, len(whole.own), len(whole.own), why)
+        records = sum(map(len, (whole.own, *whole.fights)))
+        return Copied(whole.own.fight, records, records, why)
     log = original.log.seen_by("gm")
     logfile.check_writable(path, log.fight)
     had = len(logfile.read_log(path).records) if path.is_file() and path.stat().st_size else 0
@@ -107,13 +110,41 @@ def to_file(original: Original, path: Path) -> Copied:
 
 
 def to_store(original: Original, store: Store) -> Copied:
-    log, fight = original.log, original.log.fight
-    for one in original.fights or ():  # first, so that the campaign never cites a fight that is not there
-        to_store(one, store)
+    """A campaign goes last, so that it never cites a fight that is not there."""
+    parts = [*(original.fights or ()), original]
+    had = [_already_in(store, one) for one in parts]  # first, so that a refusal leaves nothing behind
+    copied = [_add(store, one, records) for one, records in zip(parts, had, strict=True)]
+    return copied[-1]._replace(
+        records=sum(one.records for one in copied), added=sum(one.added for one in copied)
+    )
+
+
+def _already_in(store: Store, original: Original) -> int:
+    """How many records the store has of that log. Raises if the rest cannot follow them."""
+    log = original.log
     try:
-        had = store.read(fight)
+        had = store.read(log.fight)
     except UnknownFight:
-        had = []
+        if original.fights is not None:
+            with suppress(UnknownCampaign):
+                storage.find_campaign(store, title := _opening(log).title)
+                taken = f'There is already a campaign called "{printable(title)}" in {store.name}.'
+                raise Conflict(taken) from None
+        return 0
+    for ours, theirs in zip(log.records, had, strict=False):
+        if ours.hash != theirs.hash:
+            raise PassadoError(f"The copy in {store.name} went another way at record {ours.seq}.")
+        if theirs.hidden and not ours.hidden:
+            raise PassadoError(
+                f"The copy in {store.name} hides record {ours.seq}, and a stored record never changes. "
+                "Copy it to another store."
+            )
+    return len(had)
+
+
+def _add(store: Store, original: Original, had: int) -> Copied:
+    log, fight = original.log, original.log.fight
+    if not had:
         if original.host:  # first, so that no fight is there to be played and not signed for
             store.adopt(original.host)
         store.create(
@@ -125,18 +156,10 @@ def to_store(original: Original, store: Store) -> Copied:
             campaign=original.fights is not None,
         )
     else:
-        for ours, theirs in zip(log.records, had, strict=False):
-            if ours.hash != theirs.hash:
-                raise PassadoError(f"The copy in {store.name} went another way at record {ours.seq}.")
-            if theirs.hidden and not ours.hidden:
-                raise PassadoError(
-                    f"The copy in {store.name} hides record {ours.seq}, and a stored record never changes. "
-                    "Copy it to another store."
-                )
-        if len(had) > len(log):
-            return Copied(fight, len(had), 0, "The copy is further on than the original, and was left alone.")
-        if len(had) < len(log):
-            store.append(fight, len(had), log.records[len(had) :])
+        if had > len(log):
+            return Copied(fight, had, 0, "The copy is further on than the original, and was left alone.")
+        if had < len(log):
+            store.append(fight, had, log.records[had:])
         for key, value in original.attachments.items():
             store.put(fight, key, value)
         if _TOKENS in original.attachments and _DEADLINE not in original.attachments:
@@ -149,4 +172,4 @@ def to_store(original: Original, store: Store) -> Copied:
         note = "It has hidden records, so it can be read but not played."
     elif not (store.seed(fight) or known_seed(log.events)):
         note = "The copy has no seed, so it can be read but not played."
-    return Copied(fight, len(log), len(log) - len(had), note)
+    return Copied(fight, len(log), len(log) - had, note)

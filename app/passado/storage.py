@@ -9,7 +9,7 @@ from typing import TypeVar
 
 from passado import receipts
 from passado_events import logfile
-from passado_events.errors import BadLog, UnknownCampaign, UnknownFight
+from passado_events.errors import BadLog, PassadoError, UnknownCampaign, UnknownFight
 from passado_events.records import plain_body
 from passado_events.stores import Store, open_store
 from passado_events.text import listed, name_key, printable
@@ -100,6 +100,11 @@ def find_campaign(store: Store, name: str) -> str:
 
 
 def stored_campaign(store: Store, campaign: str) -> CampaignLog:
+    """Any fight that has closed is first recorded in it, as by whoever else looks at a campaign."""
+    from passado.campaign_journal import CampaignJournal  # a command on one fight need not load it
+
+    with suppress(PassadoError):  # one that is damaged is read as it is, for `verify` to name the fault
+        CampaignJournal.load(store, campaign)
     own, *fights = logs_of_campaign(store, campaign)
     return CampaignLog(OwnLog(own.records), fights)
 
@@ -122,6 +127,12 @@ def find_stored(store: Store, name: str) -> str:
     try:
         return store.find(name)
     except UnknownFight as error:
+        with suppress(UnknownCampaign):
+            find_campaign(store, name)
+            raise UnknownFight(
+                f'"{printable(name[:80])}" is a campaign. Name one of its fights by its number, as in '
+                f"{printable(name[:80])}#1. `passado campaign export` writes the whole of it."
+            ) from None
         raise UnknownFight(
             f"{error} Nor is there a file of that name. `passado list` shows the fights."
         ) from None

@@ -257,6 +257,8 @@ def _log_to_replace(path: Path, fight: str | None) -> list[Record]:
     theirs = fight_of(log.records)
     if theirs is not None and theirs != fight:
         raise files.kept(path, f"it is the log of another fight, {printable(theirs[:80])}")
+    if log.records and plain_body(log.records[0]).get("type") == "campaign_opened":
+        raise files.kept(path, "it holds a whole campaign")
     if theirs is None or (log.damage and not log.torn):
         raise files.kept(path, "it is a damaged log, which may hold records that this one does not")
     return log.records

@@ -18,6 +18,8 @@ from passado_replay.log import Log
 Events = Sequence[ev.Event | None]
 Cut = tuple[int, ev.DiceCut]  # with its seq
 
+UNCUT_RECOVERY = "No witness cuts a recovery roll, so the host could have foreseen those."
+
 _MOST_NAMED = 20
 _WHOSE = "A cut means something only to the holder of the witness's key, since a host can invent witnesses."
 

@@ -12,7 +12,7 @@ from passado_core.rules.revisions import phrases
 from passado_events import types as ev
 from passado_events.text import check_known, find, listed, printable
 from passado_projections.ledger import Entry, Kind, Ledger, Override, ledger
-from passado_replay.coverage import Cutting, witness_key
+from passado_replay.coverage import UNCUT_RECOVERY, Cutting, witness_key
 from passado_replay.fairness import Fairness, Luck, fairness, luck
 from passado_replay.log import Log, making_sense
 
@@ -85,6 +85,14 @@ def rolls(
         "Typed rolls given as a total only, which have no faces to test": faceless,
         "Records hidden from this reader, which may hold more rolls": hidden,
     }
+    labels = (
+        {between[0].fight: "campaign"} | {id: f"fight {n}" for n, id in enumerate(fullest, 1)}
+        if between
+        else {}
+    )
+    meaning = _meaning(list(fullest.values()), witness_key(witness), labels)
+    if between and not all(one.typed for one in between[1].rolls):
+        meaning.append(UNCUT_RECOVERY)
     return Rolls(
         fights=list(fullest),
         rolls=entries,
@@ -93,10 +101,8 @@ def rolls(
         fairness=tests,
         hidden=hidden,
         notes=[f"{what}: {count:,}." for what, count in counts.items() if count],
-        meaning=_meaning(list(fullest.values()), witness_key(witness)),
-        labels={between[0].fight: "campaign"} | {id: f"fight {n}" for n, id in enumerate(fullest, 1)}
-        if between
-        else {},
+        meaning=meaning,
+        labels=labels,
     )
 
 
@@ -109,11 +115,11 @@ def _pooled(entries: Sequence[Entry], roster: Mapping[str, str]) -> list[Entry]:
     ]
 
 
-def _meaning(logs: Sequence[Log], witness: str | None) -> list[str]:
+def _meaning(logs: Sequence[Log], witness: str | None, labels: Mapping[str, str]) -> list[str]:
     fights: dict[str, list[str]] = {}
     for log in logs:
         for sentence in Cutting.checked(log).sentences(witness, complete=False):
-            fights.setdefault(sentence, []).append(log.fight[:8])
+            fights.setdefault(sentence, []).append(labels.get(log.fight, log.fight[:8]))
     return [
         sentence if len(some) == len(logs) else f"In {listed(some, most=6)}: {sentence}"
         for sentence, some in fights.items()

@@ -11,6 +11,7 @@ from passado_events.records import Receipt, plain_body
 from passado_events.sealing import check_chain
 from passado_events.signing import SignedReceipt
 from passado_projections.wording import count
+from passado_replay.citations import discarded, why_lacking
 from passado_replay.log import Log, making_sense
 from passado_replay.verdict import Finding, SignedStory, TwoStories
 
@@ -20,6 +21,7 @@ Held = AnyReceipt | str | Sequence[AnyReceipt | str] | None
 MOST_RECEIPTS = 1000
 TWO_STORIES = "The host told two stories, and signed both."
 PROOF_TO_ANYONE = "That is proof to anyone, since only the holder of the host's key could sign them."
+_LACKING = "The campaign does not hold that fight."
 _LINES = 4  # of each story, from where they part
 
 
@@ -54,6 +56,13 @@ def _kind(log: Log) -> str:
 
 def hold(log: Log, receipts: Sequence[AnyReceipt], other: Log | None, two: TwoStories | None) -> Outcome:
     """The `receipt` check: the earliest failure, or else the match that reaches furthest."""
+    if two and other and two == discarded(log, other):
+        message = (
+            f"The fight cites record {two.seq} of the campaign, and the campaign has another record there. "
+            "The host's key signed both, so the fight was played and then dropped from the campaign."
+        )
+        summary = f"{TWO_STORIES} They part {two.where} of the campaign's own log."
+        return _failed(two.seq if log.opens_a_campaign else 1, message, summary)
     if two:
         message = f"The host's key signed two versions of this {_kind(log)}, which part {two.where}."
         return _failed(two.seq, message, f"{TWO_STORIES} They part {two.where}.")
@@ -77,10 +86,12 @@ def hold(log: Log, receipts: Sequence[AnyReceipt], other: Log | None, two: TwoSt
 def _match(log: Log, receipt: AnyReceipt, broken: int | None) -> Outcome:
     seq, signed = receipt.seq, isinstance(receipt, SignedReceipt)
     if log.fight and receipt.fight.casefold() != log.fight.casefold():
-        message = (
-            f"The receipt is for fight {receipt.fight}, and this is fight {log.fight}. "
-            "Check that you have the right receipt and the right log."
+        advice = (
+            "If it is of one of this campaign's fights, this copy is an early one or the fight was dropped."
+            if log.opens_a_campaign
+            else "Check that you have the right receipt and the right log."
         )
+        message = f"The receipt is for fight {receipt.fight}, and this is {_kind(log)} {log.fight}. {advice}"
         return _failed(1, message, "The receipt is for another fight.")
     if isinstance(receipt, SignedReceipt) and not receipt._replace(fight=log.fight).is_genuine:
         message = "The receipt's signature is false: it was miscopied or made up, and proves nothing."
@@ -125,8 +136,7 @@ def _compare(log: Log, other: Log) -> Outcome:
     if other.fight != log.fight:
         message = f"The other log is of {_kind(other)} {other.fight}, and this is {_kind(log)} {log.fight}."
         if _kind(other) != _kind(log):
-            lacking = "The campaign does not hold that fight."
-            return _failed(1, f"{message} {lacking}", lacking)
+            return _failed(1, f"{message} {_LACKING} {why_lacking(log, other)}".rstrip(), _LACKING)
         return _failed(1, message, f"The other log is of another {_kind(log)}.")
     if fault := other.fault():
         return _failed(
@@ -173,7 +183,7 @@ def two_stories(log: Log, receipts: Sequence[AnyReceipt], other: Log | None) -> 
         if late.hash_at(seq) not in (None, early.receipt.hash) or (closed and late.receipt.seq > seq):
             parting = _parting(early.log, late.log) if early.log and late.log else None
             return TwoStories(parting or seq, bool(parting), [_told(one, parting or seq) for one in pair])
-    return None
+    return None if other is None else discarded(log, other)
 
 
 def _words(log: Log, receipts: Sequence[AnyReceipt], other: Log | None) -> Iterator[_Word]:

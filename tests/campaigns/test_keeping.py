@@ -140,3 +140,31 @@ def test_a_copy_in_another_store_plays_on_and_one_from_a_file_can_be_read(cli, a
         "read but not added to"
         in cli("campaign", "rest", "The Marches", "1h", "--store", tmp_path / "last.db").err
     )
+
+
+def test_a_campaign_that_is_refused_leaves_none_of_its_fights_in_the_other_store(cli, tmp_path):
+    for name in ("a.db", "b.db"):
+        with campaign(store=tmp_path / name) as marches:
+            kept = fought(marches).id
+    ran = cli("copy", "The Marches", "--store", tmp_path / "a.db", "--to", tmp_path / "b.db")
+    assert ran.code == 2 and "already a campaign" in ran.err
+    with open_store(tmp_path / "b.db") as store:
+        assert [one.id for one in store.fights()] == [kept]
+
+
+def test_a_copy_counts_the_records_of_the_fights_too(cli, tmp_path):
+    with campaign(store=tmp_path / "a.db") as marches:
+        fought(marches)
+        lines = marches.log().to_jsonl().count(b"\n")
+    for place in ("b.db", "b.jsonl"):
+        ran = cli("copy", "The Marches", "--store", tmp_path / "a.db", "--to", tmp_path / place, "--json")
+        assert ran.json["copied"][0]["records"] == lines
+
+
+def test_a_command_for_one_fight_says_when_it_is_given_a_campaign(cli, tmp_path):
+    store, file = ("--store", tmp_path / "a.db"), tmp_path / "all.jsonl"
+    with campaign(store=store[1]) as marches:
+        fought(marches)
+        file.write_bytes(marches.log().to_jsonl())
+    assert "as in The Marches#1" in cli("export", "The Marches", *store).err
+    assert "holds a whole campaign" in cli("export", "The Marches#1", "--out", file, *store).err

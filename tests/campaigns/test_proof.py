@@ -5,8 +5,9 @@ import sqlite3
 from contextlib import closing
 
 import pytest
+from msgspec.structs import replace
 
-from passado import load_campaign, load_fight, verify
+from passado import Log, load_campaign, load_fight, verify
 from support.campaigning import campaign, close, foes, fought, injury, ruled
 from support.forging import as_bytes, rows_of
 from support.witnesses import Witness, attend
@@ -76,6 +77,27 @@ def test_a_fight_that_the_campaign_does_not_hold_fails_both_ways(honest):
         assert not verdict.ok and "The campaign does not hold that fight" in verdict.checks.receipt.message
 
 
+def test_a_fight_that_was_played_and_dropped_proves_two_stories_and_an_early_copy_does_not(tmp_path):
+    with campaign(store=tmp_path / "a.db") as marches:
+        early = marches.log()
+    fights = []
+    for store in twins(tmp_path / "a.db"):
+        with load_campaign("The Marches", store=store) as marches:
+            fights.append(fought(marches, seed=None).log())
+            later = marches.log()
+    dropped = fights[0]
+    for log, other in ((later, dropped), (dropped, later)):
+        verdict = verify(log, against=other)
+        assert (verdict.ok, verdict.two_stories.seq) == (False, len(early.own) + 1)
+        assert "dropped from the campaign" in verdict.checks.receipt.message
+    for log, other in ((early, dropped), (dropped, early)):
+        verdict = verify(log, against=other)
+        assert verdict.two_stories is None and "That alone is no lie" in verdict.checks.receipt.message
+    unsigned = Log([replace(one, signature=None) for one in dropped.records])
+    verdict = verify(later, against=unsigned)
+    assert verdict.two_stories is None and "anyone may have changed one" in verdict.checks.receipt.message
+
+
 def test_an_edit_in_a_fight_of_the_other_copy_is_found(honest, tmp_path):
     parts = [rows_of(log) for log in (honest.own, *honest.fights)]
     parts[2][4]["body"]["at"] = "2001-01-01T00:00:00.000Z"
@@ -135,3 +157,18 @@ def test_a_possible_rethrow_is_listed_with_its_fight():
 def test_a_campaign_with_a_slash_in_its_name_is_verified_by_that_name(tmp_path):
     with campaign(store=tmp_path / "a.db", name="Rome/Carthage"):
         assert verify("Rome/Carthage", store=tmp_path / "a.db").campaign == "Rome/Carthage"
+
+
+def test_a_campaign_read_by_name_has_the_fight_that_closed_since_anyone_looked(tmp_path):
+    with campaign(store=tmp_path / "a.db") as marches:
+        id = marches.open_fight(foes()).id
+    with load_fight(id, store=tmp_path / "a.db") as fight:
+        close(fight)
+    assert verify("The Marches", store=tmp_path / "a.db").complete
+
+
+def test_rolls_say_that_no_witness_cuts_a_recovery_roll(cli, tmp_path):
+    with campaign(store=tmp_path / "a.db") as marches:
+        fought(marches, injury(3))
+        marches.rest("1d")
+    assert "No witness cuts a recovery roll" in cli("rolls", "The Marches", "--store", tmp_path / "a.db").out

@@ -121,6 +121,7 @@ def test_first_aid_a_change_and_a_captive(served, visit, expect):
     expect(card(gm, "Orc")).to_contain_text("7/10")
     press(gm, "Verify")
     expect(gm.get_by_text("OK and complete: the campaign and its 1 fight")).to_be_visible()
+    expect(gm.get_by_text("Only a later receipt can show")).to_be_visible()
 
     gm.goto(f"{served.url}/replay")
     drop(gm, "all.jsonl", marches.call("GET", "/log").text)

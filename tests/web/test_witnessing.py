@@ -122,6 +122,11 @@ def test_one_key_lasts_through_sleep_a_reload_a_second_tab_and_a_lost_request(se
     assert not audit(page)
     expect(page.get_by_role("complementary", name="Alarm", include_hidden=True)).to_have_count(0)
 
+    page.goto(dialog.get_by_role("link", name="Check the log").evaluate("link => link.href"))
+    file = {"name": "mine.jsonl", "mimeType": "text/plain", "buffer": table.call("GET", "/log").content}
+    page.locator("input[type=file]").set_input_files(file)
+    expect(page.get_by_role("status").filter(has_text="mine.jsonl")).to_contain_text("cut by your device")
+
 
 def test_a_page_and_the_command_cut_every_roll_of_one_fight(served, visit, expect, cli, tmp_path):
     table = sealed(served, rules={"max_seconds": 4}, surprise="partial")

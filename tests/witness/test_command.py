@@ -7,8 +7,10 @@ import sys
 
 import pytest
 
+from passado import PassadoError
+from passado.witness import Witness
 from passado_events import signing
-from support.serving import wait_until
+from support.serving import DUEL, FORD, wait_until
 
 
 def test_it_cuts_the_dice_and_leaves_on_ctrl_c_with_its_coverage(host):
@@ -65,6 +67,19 @@ def test_it_renews_its_chain_outlives_a_restart_and_ends_with_the_fight(host, mo
     verdict = witness.verdict()
     assert verdict.complete and not witness.alarms and verdict.witness.covered == verdict.witness.rolls == 5
     assert "could not foresee or choose the dice" in verdict.meaning[0]
+
+
+@pytest.mark.parametrize(("page", "who"), [("player/brann", "brann"), ("watch", "spectator")])
+def test_a_campaigns_link_leads_to_the_fight_that_is_under_way(host, page, who):
+    served = host.table.served
+    marches = served.found("The Marches", FORD)
+    link = f"{served.url}/campaigns/{marches.id}/{page}#token={marches.tokens[who]}"
+    with pytest.raises(PassadoError, match="no fight under way"):
+        Witness(link, memory=host.folder)
+    table = served.open(DUEL, campaign="The Marches")
+    with Witness(link, memory=host.folder) as witness:
+        wait_until(lambda: table.bodies("witness_joined"))
+    assert [one["key"] for one in table.bodies("witness_joined")] == [witness.key]
 
 
 def test_what_it_cannot_witness_is_refused_with_the_cause(host, cli):

@@ -135,9 +135,14 @@ export function Audit({ state }: View): VNode {
         </a>
       </div>
       <Fault>{fault}</Fault>
-      <p role="status" class={classes(verdict && !verdict.ok && "fault")}>
-        {verdict?.summary}
-      </p>
+      <div role="status" class="stack">
+        {verdict && <p class={classes(!verdict.ok && "fault")}>{verdict.summary}</p>}
+        {verdict?.meaning?.map((words) => (
+          <p key={words} class="small">
+            {words}
+          </p>
+        ))}
+      </div>
       <p class="small">
         The host runs that check. To trust nobody, keep this receipt and run <code>passado verify</code> on
         the file.

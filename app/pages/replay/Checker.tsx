@@ -48,7 +48,7 @@ export function Checker({ api, guard, fight, witness, receipt: given }: Props): 
     const ask = <Reply,>(what: string) =>
       guard(() =>
         log
-          ? api.ask<Reply>(`/logs/${what}`, log, { receipt: held, name: log.name.slice(-200) })
+          ? api.ask<Reply>(`/logs/${what}`, log, { receipt: held, witness, name: log.name.slice(-200) })
           : api.get<Reply>(`/${what}`, { receipt: held, witness }, true),
       );
     setFile(log);

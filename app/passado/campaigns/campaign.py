@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from passado import limits, storage, tokens
 from passado.caller_input import checked, command_for
+from passado.campaign_journal import CampaignJournal, Compose
 from passado.campaigns import changes, founding, recruits
 from passado.campaigns.asking import (
     TypedDice,
@@ -17,7 +18,6 @@ from passado.campaigns.asking import (
     patients_named,
     typed_dice,
 )
-from passado.campaigns.journal import CampaignJournal, Compose
 from passado.campaigns.kept import keep_orders
 from passado.campaigns.next_fight import begin_fight, entrants, mustered
 from passado.fights import Fight

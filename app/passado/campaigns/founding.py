@@ -5,8 +5,8 @@ from pathlib import Path
 
 from passado import copying, fights
 from passado.caller_input import checked
+from passado.campaign_journal import CampaignJournal
 from passado.campaigns import recruits
-from passado.campaigns.journal import CampaignJournal
 from passado.campaigns.kept import ORDERS
 from passado.campaigns.recruits import Offer, Recruit
 from passado_core.encounter import Entrant

@@ -5,8 +5,8 @@ from contextlib import suppress
 from typing import Any
 
 from passado import fights
+from passado.campaign_journal import RACES, CampaignJournal
 from passado.campaigns.asking import member_named
-from passado.campaigns.journal import RACES, CampaignJournal
 from passado.campaigns.kept import ORDERS
 from passado.journal import Journal
 from passado_core.campaign import carrying

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import unquote
 
 import httpx
 import msgspec
 from httpx_sse import EventSource
-from msgspec import Raw, Struct
+from msgspec import Meta, Raw, Struct
 
 from passado.service import outbound
 from passado_events.errors import BadLog, PassadoError
@@ -19,7 +19,8 @@ from passado_events.text import printable
 from passado_replay.log import Log
 
 _LINK = re.compile(
-    r"(https?://[^\s?#]+?)(?:/v1)?/fights/([\w-]{1,64})(?:/[\w/-]*)?(?:\?[^#]*)?#(?:.*&)?token=([^&\s]+).*",
+    r"(https?://[^\s?#]+?)(?:/v1)?/(fights|campaigns)/([\w-]{1,64})(?:/player/([\w-]+))?(?:/[\w/-]*)?"
+    r"(?:\?[^#]*)?#(?:.*&)?token=([^&\s]+).*",
     re.ASCII,
 )
 _PATIENCE = httpx.Timeout(75, connect=5)  # longer than the longest wait for a cut, and several heartbeats
@@ -39,19 +40,53 @@ class _Item(Struct):
     record: Raw
 
 
+class _Fight(Struct):
+    fight: Annotated[
+        str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,64}\Z")
+    ]  # it goes into an address and a file's name
+    abandoned: bool = False
+
+
+class _Fighter(Struct):
+    id: str
+    fight: str | None = None
+
+
+class _Campaign(Struct):
+    fighters: list[_Fighter]
+    open: list[_Fight]
+
+
 class Host:
     def __init__(self, link: str) -> None:
         found = _LINK.fullmatch(link.strip())
-        token = unquote(found[3]) if found else ""
+        token = unquote(found[5]) if found else ""
         if not found or not (token.isascii() and token.isprintable()):
             raise PassadoError(
-                "That is not a link to a fight. Copy all of a player's or spectator's link, and put it "
-                "in quotes: 'http://HOST/fights/ID/PAGE#token=...'."
+                "That is not a link to a fight or a campaign. Copy all of a player's or spectator's link, "
+                "and put it in quotes: 'http://HOST/fights/ID/PAGE#token=...'."
             )
-        self.server, self.fight = found[1], found[2]
-        self._url = f"{self.server}/v1/fights/{self.fight}"
+        self.server, kind, self.fight, fighter, _ = found.groups()
+        self._url = f"{self.server}/v1/{kind}/{self.fight}"
         headers = {"Authorization": f"Bearer {token}"}
         self._http = outbound.client(httpx.Client, headers=headers, timeout=_PATIENCE)
+        if kind == "campaigns":
+            try:
+                self.fight = self._fight_under_way(fighter)
+            except BaseException:
+                self.close()
+                raise
+            self._url = f"{self.server}/v1/fights/{self.fight}"
+
+    def _fight_under_way(self, fighter: str | None) -> str:
+        """Of a campaign: the player's own, or else the one that began last."""
+        with self._call("") as reply:
+            campaign = msgspec.json.decode(_read(reply), type=_Campaign)
+        fights = [one.fight for one in campaign.open if not one.abandoned]
+        own = {one.fight for one in campaign.fighters if one.id == fighter}
+        if not fights:
+            raise PassadoError("That campaign has no fight under way. Run this again when one is opened.")
+        return next((one for one in fights if one in own), fights[-1])
 
     def close(self) -> None:
         self._http.close()

@@ -9,7 +9,7 @@ from passado_events import campaign as cv
 from passado_events import types as ev
 from passado_events.text import listed
 from passado_projections.wording import count
-from passado_replay.coverage import Coverage, Rethrow, cut_by_you, only_to_the_holder
+from passado_replay.coverage import UNCUT_RECOVERY, Coverage, Rethrow, cut_by_you, only_to_the_holder
 from passado_replay.verdict import Verdict
 
 _MOST_NAMED = 12
@@ -62,7 +62,7 @@ class CampaignCutting:
         if witnessed and not complete:
             yield "This is provisional until the campaign's verdict is complete."
         if self._recoveries:
-            yield "No witness cuts a recovery roll, so the host could have foreseen those."
+            yield UNCUT_RECOVERY
         if places := [
             f"#{one.seq} of fight {fight.number} ({one.kind})"
             for fight in self._fights

@@ -12,8 +12,8 @@ from litestar import Request
 from litestar.datastructures import State
 
 from passado import tokens
+from passado.campaign_journal import CampaignJournal
 from passado.campaigns import Campaign
-from passado.campaigns.journal import CampaignJournal
 from passado.journal import Journal
 from passado.service.host import Host
 from passado.service.http.problems import Refusal, forbidden, over_limit

@@ -10,7 +10,7 @@ from litestar.params import JSONBody, QueryParameter, RawBody
 from msgspec import Meta, Struct
 
 from passado import fights, storage, tokens
-from passado.campaigns.journal import CampaignJournal
+from passado.campaign_journal import CampaignJournal
 from passado.campaigns.next_fight import begin_fight, entrants, mustered
 from passado.encounter_format.values import LONGEST_NAME
 from passado.encounters import parse_beside
