@@ -91,6 +91,13 @@ def test_a_botch_that_passes_minus_hit_points_is_a_roll_to_live():
     assert fighter(marches).dead
 
 
+@pytest.mark.parametrize(("total", "conditions"), [(10, ()), (12, ("unconscious",)), (13, ("dead",))])
+def test_one_who_outlives_a_botch_only_by_being_hard_to_kill_falls_unconscious(total, conditions):
+    marches = after(injury(19), party=(TYPIST | {"traits": ["Hard to Kill 2"]}, ODO))
+    marches.first_aid(dice={"odo": [18], "brann": [total]})
+    assert fighter(marches).conditions == conditions
+
+
 def test_each_full_day_is_a_roll_that_heals_1_and_a_fight_starts_the_day_again():
     marches = after(injury(4))
     assert rolls_in(marches, marches.rest("23h")) == []

@@ -243,6 +243,16 @@ def test_a_late_arrival_stands_beside_their_side():
     assert where(fight, "gob") == "H7 nw"
 
 
+def test_a_shield_bash_reaches_the_shield_side_and_not_the_other():
+    def facing_north(foe_at):
+        return on_map(brann(at="C3", facing="n", shield="medium", skills={"Shield": 12}), orc(at=foe_at))
+
+    fight = facing_north("B3").attack("brann", 16, weapon="shield bash", facing="n")
+    assert (fight.latest(ev.AttackRolled).weapon, where(fight, "brann")) == ("shield bash", "C3 n")
+    assert "not be in front" in facing_north("B3").refusal("brann", "attack", weapon="broadsword", facing="n")
+    assert facing_north("D3").refusal("brann", "attack", weapon="shield bash", facing="n")
+
+
 def test_an_arc_that_the_gm_rules_holds_on_a_map_too():
     fight = on_map(brann(at="C2"), orc(at="C3")).rule(rulings.SetArc("brann", "orc", "rear"))
     assert fight.attack("brann", 16).latest(ev.AttackRolled).arc == "rear"

@@ -304,6 +304,30 @@ def test_a_grapple_enters_the_foes_hex_and_keeps_its_arc():
     assert fight.choose("orc", "do-nothing").attack("brann", 16).latest(ev.AttackRolled).arc == "rear"
 
 
+def test_a_holder_retreats_only_by_choice_since_it_lets_go():
+    def punched():
+        fight = face_to_face(ours={"weapons": []}, theirs={"weapons": []})
+        return fight.choose("brann", "grapple", "grapple 5, orc grapple 12").attack("orc", 6)
+
+    assert not punched().plan("brann")[1].retreat
+    fight = punched().dodge("brann", 5, retreat=True)
+    assert not {"grappled", "close"} & set(fight.conditions("orc"))
+
+
+def test_a_wrestler_stays_within_a_step_of_the_foe():
+    for skills, retreats in (({"Wrestling": 15}, False), ({"Brawling": 15}, True)):
+        fight = face_to_face(theirs={"weapons": [], "skills": skills}).attack("brann", 14)
+        assert bool(fight.plan("orc")[1].retreat) == retreats
+
+
+def test_a_retreat_cannot_pull_a_grabbed_weapon_free():
+    fight = face_to_face(ours={"weapons": []}).choose(
+        "brann", "grab-weapon", "grab-weapon 5, orc grab-weapon 12"
+    )
+    fight.choose("orc", "do-nothing").attack("brann", 8)
+    assert "Brann has a hold on Orc" in fight.refusal("orc", "dodge", retreat=True)
+
+
 def test_a_punch_or_a_failed_grapple_stays_in_the_next_hex():
     for fight in (
         face_to_face(ours={"weapons": []}).attack("brann", 16),

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from passado_core.campaign.camp import Camp
+from passado_core.rules.course.checks import owes_life_to_being_hard_to_kill
 from passado_core.rules.fighters.skills import HIGHEST_ATTRIBUTE
 from passado_core.rules.injury import wounds
 from passado_events import campaign as cv
@@ -71,9 +72,14 @@ def hurt(camp: Camp, member: Member, points: int, cause: cv.Cause) -> None:
     camp.emit(cv.HealthChanged(fighter=member.id, cause=cause, hp=-points))
     rolls = wounds.death_marks(member.hp, sheet.hp) - wounds.death_marks(before, sheet.hp)
     tough = Modifier("hard-to-kill", sheet.hard_to_kill)
-    lives = (camp.attempt(member, "death", sheet.ht, tough).succeeded for _ in range(rolls))
-    if member.hp <= -5 * sheet.hp or not all(lives):
+    lives, barely = member.hp > -5 * sheet.hp, False
+    while lives and rolls:
+        roll = camp.attempt(member, "death", sheet.ht, tough)
+        lives, barely, rolls = roll.succeeded, barely or owes_life_to_being_hard_to_kill(roll), rolls - 1
+    if not lives:
         camp.emit(cv.HealthChanged(fighter=member.id, cause="death", gained=("dead",)))
+    elif barely and member.awake:
+        camp.emit(cv.HealthChanged(fighter=member.id, cause="death", gained=("unconscious",)))
 
 
 def judge_cripplings(camp: Camp, members: Iterable[Member]) -> None:

@@ -1,23 +1,14 @@
 """What a fighter would like to do in close combat, and whether to seek it."""
 
-from passado_core.orders import aiming
+from passado_core.orders import aiming, stunts
 from passado_core.orders.filling import NOTHING, Wishes, fill
 from passado_core.rulebook import Situation, plans
-from passado_core.rules.fighters import holds, skills, weapons
+from passado_core.rules.fighters import holds, weapons
 from passado_core.rules.maneuvers import attack
 from passado_events import types as ev
 from passado_projections.state import Fighter
 
 _FAIR_CHANCE = 8  # one who is held strikes at this target or better, and otherwise struggles
-
-
-def is_a_wrestler(fighter: Fighter) -> bool:
-    """Bare-handed, and at least as good at holds as at blows."""
-    known = fighter.skills
-    if fighter.arms.main or not ("Wrestling" in known or "Judo" in known):
-        return False
-    blows = (skills.of(fighter, one.skill) for one in fighter.sheet.weapons if weapons.is_natural(one))
-    return max(known.get("Wrestling", 0), known.get("Judo", 0)) >= max(blows, default=0)
 
 
 def can_wrestle(fighter: Fighter, foe: Fighter) -> bool:
@@ -75,7 +66,7 @@ def _holding(now: Situation, fighter: Fighter, foe: Fighter) -> Wishes:
 
 def _held(now: Situation, fighter: Fighter, holder: Fighter) -> Wishes:
     at = ev.Parameters(target=holder.id)
-    if is_a_wrestler(fighter) and "lying" not in fighter.conditions:
+    if stunts.is_a_wrestler(fighter) and "lying" not in fighter.conditions:
         yield from to_wrestle(fighter, holder)
     blow = fill(now, fighter, now.rules.maneuvers["attack"], at)
     if (

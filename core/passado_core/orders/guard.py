@@ -4,9 +4,10 @@ from math import inf
 
 from msgspec.structs import replace
 
+from passado_core.orders import stunts
 from passado_core.rulebook import Situation, plans
 from passado_core.rules.defense import choices, modifiers, targets
-from passado_core.rules.fighters import weapons
+from passado_core.rules.fighters import holds, weapons
 from passado_projections.state import Fighter
 
 _SURE = 16  # no roll is surer than this
@@ -53,7 +54,11 @@ def best(now: Situation, fighter: Fighter, some: list[tuple[str, plans.Defend]])
 
 def _flourished(now: Situation, fighter: Fighter, kind: str, plan: plans.Defend, needed: int) -> plans.Defend:
     defense, blow = now.rules.choices["defense"][kind], now.state.blows[-1]
-    if needed < (_SAFE_ENOUGH if len(fighter.place.attackers) > 1 else _SURE):
+    # On a map, a retreat lets go of a hold, and leaves the foe too far off to be grappled.
+    stays = now.state.map is not None and (
+        holds.hold_of(fighter) is not None or stunts.is_a_wrestler(fighter)
+    )
+    if needed < (_SAFE_ENOUGH if len(fighter.place.attackers) > 1 else _SURE) and not stays:
         retreating = replace(plan, retreat=True)
         if defense.refusal(now, fighter, retreating) is None:
             better = needed + modifiers.RETREAT

@@ -47,6 +47,15 @@ def rearming(now: Situation, fighter: Fighter) -> _Wishes:
                 yield "ready-off-hand", ev.Parameters(weapon=weapon.name)
 
 
+def is_a_wrestler(fighter: Fighter) -> bool:
+    """Bare-handed, and at least as good at holds as at blows."""
+    known = fighter.skills
+    if fighter.arms.main or not ("Wrestling" in known or "Judo" in known):
+        return False
+    blows = (skills.of(fighter, one.skill) for one in fighter.sheet.weapons if weapons.is_natural(one))
+    return max(known.get("Wrestling", 0), known.get("Judo", 0)) >= max(blows, default=0)
+
+
 def is_thrower(fighter: Fighter) -> bool:
     return not _THROWING.isdisjoint(fighter.skills)
 

@@ -161,7 +161,7 @@ def _fighting(now: Situation, fighter: Fighter) -> Wishes:
     if ordered and not following_up and not _is_spent(now, fighter, ordered.id):
         yield ordered.id, _in_hand(fighter) if isinstance(ordered, offense.Offense) else _ANYHOW
     brawls = now.rules.revision.has_brawls
-    if brawls and ordered is None and grappling.is_a_wrestler(fighter):
+    if brawls and ordered is None and stunts.is_a_wrestler(fighter):
         for foe in foes.to_grapple(now, fighter)[:1]:
             yield from grappling.to_wrestle(fighter, foe)
     # A blow that is hopeless with the weapon in hand is no reason to punch, or for an archer to charge.

@@ -86,11 +86,11 @@ def _roll_attribute(table: Table, fighter: Fighter, check: ev.CheckKind) -> None
             conditions.gain(table, fighter, "dead" if check == "death" else "unconscious")
         else:
             conditions.fall(table, fighter)
-    elif check == "death" and _owes_life_to_being_hard_to_kill(roll):
+    elif check == "death" and owes_life_to_being_hard_to_kill(roll):
         conditions.gain(table, fighter, "unconscious")
 
 
-def _owes_life_to_being_hard_to_kill(roll: Roll) -> bool:
+def owes_life_to_being_hard_to_kill(roll: Roll) -> bool:
     bonus = sum(one.value for one in roll.modifiers or () if one.rule == hard_to_kill.id)
     return not success.succeeds(roll.total, (roll.target or 0) - bonus)
 

@@ -60,7 +60,8 @@ def misses(
         return None
     if why := reach.falls_short(state, fighter, stride.hex, mark.weapon, mark.mode, mark.target):
         return why
-    if maneuver.all_round or hexes.arc(stride.hex, stride.facing, mark.target.place.hex) == "front":
+    arc = hexes.arc(stride.hex, stride.facing, mark.target.place.hex)
+    if maneuver.all_round or arc == "front" or (arc == "shield-side" and mark.weapon.stunt == "bash"):
         return None
     return f"{mark.target.name} would not be in front of {fighter.name}"
 

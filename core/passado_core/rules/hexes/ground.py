@@ -5,6 +5,7 @@ from typing import Any
 from passado_core.rulebook import Choice, Maneuver, Situation, Table, plans
 from passado_core.rulebook.choices import Gait
 from passado_core.rulebook.ground import Ground
+from passado_core.rules.engagement.closing import cannot_leave
 from passado_core.rules.hexes import (
     footwork,
     giving_ground,
@@ -92,6 +93,8 @@ class HexGround(Ground):
         return meeting.besetting(now.state, fighter)
 
     def no_room_to_retreat(self, now: Situation, defender: Fighter) -> str | None:
+        if "close" in defender.conditions and (why := cannot_leave(now.state, defender)):
+            return why  # or it would pull a grabbed weapon free, with no contest
         has_room = giving_ground.room(now.state, defender)
         return None if has_room else f"{defender.name} has no free hex to retreat to"
 
