@@ -60,6 +60,24 @@ def test_a_full_disk_is_not_a_failed_check(log, command):
     )
 
 
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="there is no disk that is always full")
+@pytest.mark.parametrize("wrong", ["nope", "--nope"])
+def test_bad_input_exits_2_though_the_message_cannot_be_written(wrong):
+    with open("/dev/full", "wb") as full:
+        assert subprocess.run([sys.executable, "-m", "passado", "verify", wrong], stderr=full).returncode == 2
+
+
+def test_a_dash_is_never_made_a_file_by_mistake(cli, log):
+    for line in (
+        f"export {log} --out", f"report {log} --out", f"rolls {log} --out", "import two.toml --out",
+        "simulate two.toml --out", "campaign export any --out", "fight two.toml --log", "play two.toml --log",
+        "new",
+    ):  # fmt: skip
+        ran = cli(*line.split(), "-")
+        assert (ran.code, "standard output" in ran.err, os.path.exists("-")) == (2, True, False), line
+    assert cli("export", log, "--out", "./-").code == 0 and Path("-").read_bytes() == Path(log).read_bytes()
+
+
 def test_a_pattern_that_the_shell_left_is_expanded(cli, log):
     cli("fight", "two.toml", "--seed", 2, "--log", "two.jsonl")
     assert cli("rolls", "*.jsonl", "--json").json == cli("rolls", log, "two.jsonl", "--json").json

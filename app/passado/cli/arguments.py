@@ -10,6 +10,14 @@ import typer
 
 from passado_events.errors import Illegal
 
+
+def file_to_write(name: str) -> Path:
+    """Whoever types `-` wants standard output, and not a file of that name."""
+    if name == "-":
+        raise typer.BadParameter('"-" does not mean standard output here. Name a file.')
+    return Path(name)
+
+
 EncounterFile = Annotated[Path, typer.Argument(metavar="ENCOUNTER", help="An encounter file, TOML or JSON.")]
 LogName = Annotated[
     str, typer.Argument(metavar="LOG", help="A log file, or a stored fight's id or the start of it.")
@@ -42,7 +50,10 @@ OtherLog = Annotated[
 WitnessKey = Annotated[
     str | None, typer.Option("--witness", metavar="KEY", help="Your witness's key: say which rolls it cut.")
 ]
-LogFile = Annotated[Path | None, typer.Option("--log", metavar="FILE", help="Also write the log to a file.")]
+LogFile = Annotated[
+    Path | None,
+    typer.Option("--log", metavar="FILE", parser=file_to_write, help="Also write the log to a file."),
+]
 CampaignName = Annotated[
     str | None, typer.Option("--campaign", metavar="NAME", help="Make it this campaign's next fight.")
 ]

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from passado import terminal
-from passado.cli.arguments import AsJson, ReaderName, StoreName, expanded
+from passado.cli.arguments import AsJson, ReaderName, StoreName, expanded, file_to_write
 from passado_events.errors import DiceWanted, Illegal
 from passado_events.text import printable
 
@@ -319,7 +319,10 @@ def set_rules(
 def export(
     name: _Name,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Where to write it. By default, standard output.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", parser=file_to_write, help="Where to write it. By default, standard output."
+        ),
     ] = None,
     reader: ReaderName = "gm",
     store: StoreName = None,

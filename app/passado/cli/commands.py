@@ -77,5 +77,5 @@ def run(arguments: Sequence[str]) -> None:
         with streams.minded():
             build(wanted or tuple(COMMANDS))(list(arguments), prog_name="passado")
     except PassadoError as error:
-        terminal.warn(f"passado: {error}")
+        streams.complain(f"passado: {error}")
         sys.exit(2)

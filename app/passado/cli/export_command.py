@@ -7,14 +7,16 @@ import msgspec
 import typer
 
 from passado import terminal
-from passado.cli.arguments import AsJson, LogName, ReaderName, StoreName
+from passado.cli.arguments import AsJson, LogName, ReaderName, StoreName, file_to_write
 from passado_events.errors import Illegal
 
 
 def command(
     log: LogName,
     reader: ReaderName = "gm",
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write it to this file instead.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", parser=file_to_write, help="Write it to this file instead.")
+    ] = None,
     store: StoreName = None,
     as_json: AsJson = False,
 ) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from passado import terminal
-from passado.cli.arguments import AsJson, expanded
+from passado.cli.arguments import AsJson, expanded, file_to_write
 
 if TYPE_CHECKING:
     from passado.sheets.parts import Part
@@ -26,7 +26,10 @@ def command(
         str | None, typer.Option(help="The side to put them on. By default, each is on their own.")
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Add them to the end of this encounter, or make it.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", parser=file_to_write, help="Add them to the end of this encounter, or make it."
+        ),
     ] = None,
     as_json: AsJson = False,
 ) -> None:

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from passado import terminal
+from passado.cli.arguments import file_to_write
 from passado_events.errors import PassadoError
 from passado_events.text import listed, near_miss
 
@@ -25,7 +26,7 @@ def command(
         raise PassadoError(
             f'There is no example "{example}".{near_miss(example, texts)} Choose from {listed(texts, "or")}.'
         )
-    files.write(file, texts[example].encode(), _check_absent)
+    files.write(file_to_write(str(file)), texts[example].encode(), _check_absent)
     terminal.warn(f"Wrote {file}. Edit it, then try: {terminal.command_line('passado', 'fight', str(file))}")
 
 

@@ -7,7 +7,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from passado import terminal
-from passado.cli.arguments import AsJson, HeldReceipts, LogName, OtherLog, ReaderName, StoreName, WitnessKey
+from passado.cli.arguments import (
+    AsJson,
+    HeldReceipts,
+    LogName,
+    OtherLog,
+    ReaderName,
+    StoreName,
+    WitnessKey,
+    file_to_write,
+)
 from passado_events import files
 from passado_events.errors import BadLog, Illegal, PassadoError
 from passado_events.text import printable
@@ -24,7 +33,10 @@ _KEPT_SUFFIXES = (".jsonl", ".db", ".sqlite", ".sqlite3", "-wal", "-shm", "-jour
 def command(
     log: LogName,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Where to write it. By default, standard output.")
+        Path | None,
+        typer.Option(
+            metavar="FILE", parser=file_to_write, help="Where to write it. By default, standard output."
+        ),
     ] = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Markdown, for a forum post.")] = False,
     receipts: HeldReceipts = None,

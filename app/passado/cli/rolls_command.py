@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from passado import terminal
-from passado.cli.arguments import AsJson, ReaderName, StoreName, WitnessKey, expanded
+from passado.cli.arguments import AsJson, ReaderName, StoreName, WitnessKey, expanded, file_to_write
 from passado_events import files
 from passado_events.errors import Illegal
 from passado_events.text import printable
@@ -36,7 +36,9 @@ def command(
     as_csv: Annotated[
         bool, typer.Option("--csv", help="Print a row for each roll, ruling and undo.")
     ] = False,
-    out: Annotated[Path | None, typer.Option(metavar="FILE", help="Write that CSV to this file.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", parser=file_to_write, help="Write that CSV to this file.")
+    ] = None,
     witness: WitnessKey = None,
     reader: ReaderName = "gm",
     store: StoreName = None,

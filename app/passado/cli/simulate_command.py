@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from passado import terminal
-from passado.cli.arguments import AsJson, EncounterFile
+from passado.cli.arguments import AsJson, EncounterFile, file_to_write
 from passado_events.errors import PassadoError
 
 if TYPE_CHECKING:
@@ -42,7 +42,8 @@ def command(
         ),
     ] = None,
     out: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also write an HTML page of charts.")
+        Path | None,
+        typer.Option(metavar="FILE", parser=file_to_write, help="Also write an HTML page of charts."),
     ] = None,
     workers: Annotated[
         int | None,
