@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from passado.encounter_format.spelling import plain, quoted
 from passado.play import footwork, spell_words
-from passado.play.words import EXACT, KEYWORD, Words, each, names, same, shortens
+from passado.play.words import EXACT, KEYWORD, Words, begins, each, names, parts, same, shortens
 from passado_core import commands, legal, orders
 from passado_core.rulebook import Situation, plans
 from passado_core.rules import revisions
@@ -272,14 +272,13 @@ def _take_details(
 ) -> None:
     everyone = names(now.state.fighters.values())
     while words:
-        if not words.copy().take(details, EXACT) and words.skip(*_FILLERS):
-            continue
-        if (
-            question.kind == "maneuver"
-            and words.left[0].casefold() == "weapon"
-            and not _is_whole(words, details)
-        ):
-            raise Illegal('"weapon" is unclear. Say `weapon arm`, or `disarm`, or name the weapon to use.')
+        is_with = False
+        while words and words.left[0].casefold() in _FILLERS and not words.has_next(details):
+            is_with |= words.left.pop(0).casefold() == "with"
+        if not words:
+            break
+        if question.kind == "maneuver":
+            _check_not_own_gear(words, details, is_with=is_with)
         detail: Detail | None
         # A friend or a fallen foe, named in full, is refused by the rules and never taken for someone else.
         named = words.copy().take(everyone, EXACT) if question.kind in ("maneuver", "pick") else None
@@ -300,6 +299,28 @@ def _take_details(
             raise Illegal(f"That gives the {name} twice: {given[name]} and {value}.")
     if option is None and not given:
         raise NoAnswer("That is neither an answer here nor a command.")
+
+
+def _check_not_own_gear(words: Words, details: Mapping[str, Detail], *, is_with: bool) -> None:
+    """`shield`, `weap` and `with foot` may be what strikes, so they are not taken for what is struck."""
+    word, two = words.left[0], parts(" ".join(words.left[:2]))
+    says_more = len(two) > 1 and any(begins(two, parts(phrase)) for phrase in details)
+    if len(parts(word)) == 1 and not (says_more or _is_whole(words, details)):
+        if "weapon".startswith(two[0]):
+            raise Illegal(
+                f"{quoted(word)} is unclear. Say `weapon arm`, or `disarm`, or name the weapon to use."
+            )
+        if "shield".startswith(two[0]):
+            bash = ", or `bash` to strike with your own shield" if "bash" in details else ""
+            raise Illegal(f"{quoted(word)} is unclear. Say `shield arm` to strike the foe there{bash}.")
+    found = words.copy().take(details) if is_with else None
+    if found and (found[0] == "location" or (found[0] == "target" and not words.has_next(details))):
+        arms = dict.fromkeys(value for name, value in details.values() if name == "weapon")
+        raise Illegal(
+            f"{quoted(word)} follows `with`, and is not a weapon. "
+            + (f"Choose from {listed(arms, 'or')}, or say" if arms else "Say")
+            + " `at` before a foe or a location."
+        )
 
 
 def _is_whole(words: Words, details: Mapping[str, Detail]) -> bool:

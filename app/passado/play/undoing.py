@@ -4,6 +4,7 @@ import re
 
 from passado.caller_input import undo_point
 from passado.journal import Journal
+from passado.play import reasons
 from passado.play.session import Session
 from passado.play.words import Words, split_reason
 from passado_core import commands
@@ -22,6 +23,10 @@ def undo(session: Session, text: str) -> None:
     seq = words.number()
     if re.search(r"\d", "".join(words.left[:1])):
         words.finish()
+    ahead = words.copy()
+    ahead.skip("back", "to", "before", "the", "last", "event", "seq")
+    if seq is None and ahead.number() is not None:
+        raise reasons.unclear(words, " Put the event's number straight after `undo`. `undo list` shows them.")
     point = undo_point(session.state, seq)
     if seq is None:
         point = start_of_command(session.journal, point)

@@ -87,6 +87,10 @@ class Words:
                     return next(iter(found))
         return None
 
+    def has_next(self, meanings: Mapping[str, object], fits: Iterable[Fit] = EXACT) -> bool:
+        """Whether `take` would find anything. The words stay."""
+        return self.copy().take(meanings, fits) is not None
+
     def _reach(self) -> int:
         """A signed number is no part of a name: `orc -2` is not Orc 2."""
         near = self.left[:_LONGEST_NAME]

@@ -1,0 +1,55 @@
+"""Reading where a ruled wound falls: `leg`, `left leg`, `in the leg`."""
+
+from passado.encounter_format.spelling import slip_for
+from passado.play.answers import PLACES
+from passado.play.reasons import unclear
+from passado.play.words import EXACT, Words
+from passado_core.rules.injury import locations
+from passado_events.text import listed
+
+_ONTO = ("to", "in", "into", "on", "at", "through")
+_WHOSE = ("the", "his", "her", "their", "its", "left", "right", "upper", "lower", "both")
+_SIDED = {"leg": "leg", "foot": "foot", "hand": "hand", "eye": "eyes"}
+_PLACES = (
+    PLACES | _SIDED | {f"{side} {word}": one for side in ("left", "right") for word, one in _SIDED.items()}
+)
+_ARMS = ("arm", "arms", "left arm", "right arm", "sword arm", "off arm", "forearm", "elbow", "shoulder")
+_OTHER_PARTS = (
+    "skull", "face", "jaw", "nose", "ear", "neck", "throat", "heart", "groin", "wrist", "finger", "thigh",
+    "knee", "shin", "ankle", "toe", "weapon hand", "sword hand", "shield hand", "off hand",
+)  # fmt: skip
+_ADVICE = {
+    **dict.fromkeys(_PLACES, " Put the location straight after the damage."),
+    **dict.fromkeys(_ARMS, " Say which arm: weapon-arm or shield-arm."),
+    **dict.fromkeys(_OTHER_PARTS, f" Say which location: {listed(locations.AIMS, 'or')}."),
+}
+
+
+def take(words: Words) -> str | None:
+    """The location, if one comes next."""
+    if place := words.take(PLACES, EXACT):
+        return place
+    ahead = words.copy()
+    ahead.skip(*_ONTO, *_WHOSE)
+    place = ahead.take(_PLACES, EXACT)
+    if place is None or ahead.skip("of"):  # at the foot of the stairs
+        return None
+    words.left = ahead.left
+    return place
+
+
+def check_reason(words: Words) -> None:
+    """With no location the wound is to the torso, so the reason must not be saying otherwise."""
+    first = words.copy()
+    first.skip(*_ONTO, *_WHOSE)
+    lone = str(first).casefold() if len(first.left) == 1 < len(words.left) else ""
+    if lone and lone not in _ADVICE and (slip := slip_for(lone, _PLACES)):
+        raise unclear(words, f' Did you mean "{slip}"?')
+    if (advice := first.take(_ADVICE, EXACT)) and not first.skip("of"):
+        raise unclear(words, advice)
+    for start in range(max(len(words.left) - 5, 1), len(words.left)):
+        last = Words(" ".join(words.left[start:]))
+        if start == 1 or last.skip(*_ONTO):  # cut leg; an arrow in the leg
+            last.skip(*_ONTO, *_WHOSE)
+            if (advice := last.take(_ADVICE, EXACT)) and not last:
+                raise unclear(words, advice)
