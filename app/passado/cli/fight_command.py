@@ -34,9 +34,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Run a whole fight by orders, store it and tell its story."""
-    from passado import limits
     from passado.encounters import load_encounter
-    from passado.terminal import map_layout, story_layout
 
     check_left_out(campaign, without)
     state = None
@@ -47,6 +45,10 @@ def command(
         for note in setting.notes:
             terminal.warn(f"note: {note}")
         fought = _fight(setting, seed, log, store)
+
+    from passado import limits  # only now, so that a bad file is refused the sooner
+    from passado.terminal import map_layout, story_layout
+
     if len(fought) >= limits.MOST_RECORDS:
         terminal.warn(f"note: a log holds about {limits.MOST_RECORDS:,} records, so the fight ends there.")
     if as_json:

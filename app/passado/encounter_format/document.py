@@ -28,7 +28,8 @@ _OTHER_KEYS = {
     "crushing": "cr", "cutting": "cut", "impaling": "imp",
 }  # fmt: skip
 # tomllib takes quadratic time over a key of many dotted parts.
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,99}+"|'[^'\n]{0,99}+')[ \t]*+){40}""")
+_DOTTED = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,99}+"|'[^'\n]{0,99}+')[ \t]*+"""
+_DEEP_KEY = re.compile(f"{_DOTTED}(?:{_DOTTED}){{39}}")  # the first apart, so that `re` can skip to a dot
 _FIGHTER_HEADER = re.compile(r"^([ \t]*+\[\[)[ \t]*+fighters?[ \t]*+(?=\]\])", re.I | re.M)
 _INNER_HEADER = re.compile(r"^([ \t]*+\[\[?)[ \t]*+fighters?(?=\.)", re.I | re.M)
 _WORD_PROCESSOR = str.maketrans(dict.fromkeys("“”„", '"') | dict.fromkeys("\u00a0\u202f\u2009", " "))

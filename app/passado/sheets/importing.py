@@ -17,6 +17,7 @@ from passado.encounter_format.document import (
 from passado.encounter_format.resolving import resolve_encounter
 from passado.sheets.draft import Draft
 from passado.sheets.formats import read_character_file
+from passado.sheets.length import within_limits
 from passado.sheets.load import weighed
 from passado.sheets.parts import Part
 from passado.sheets.writing import fighter_block
@@ -65,6 +66,7 @@ def _drafts(text: str, name: str) -> list[Draft]:
     stem = PurePosixPath(name.replace("\\", "/")).stem[:200] or "Fighter"
     if drafts := read_character_file(text, name, stem):
         return drafts
+    text = within_limits(text, name)
     from passado.sheets.statblocks import read_stat_blocks  # its many patterns are slow to load
 
     return read_stat_blocks(text, name, stem)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from passado.sheets.draft import Draft
+from passado.sheets.length import too_long
 from passado.sheets.statblocks import blocks, figures
 from passado.sheets.statblocks.doubts import note_doubts
 from passado.sheets.statblocks.fighter import Reader
@@ -13,17 +14,11 @@ from passado.sheets.statblocks.page import Page
 from passado_core.encounter import MOST_FIGHTERS
 from passado_events.errors import BadEncounter
 
-_LONGEST_TEXT = 200_000
-_MOST_LINES = 12_000
 _MOST_THINGS = 12_000
-_LONGEST_LINE = 4_000
 
 
 def read_stat_blocks(text: str, file: str, stem: str) -> list[Draft]:
-    """Their readings, one after another, are the whole text, less any blank lines at its end."""
-    last = len(text.rstrip())
-    text = text[:last] + "".join(text[last:].partition("\n")[:2])
-    _check_length(text, file)
+    """`text` is as `within_limits` leaves it. Their readings, one after another, are the whole of it."""
     page = Page(text)
     stated = figures.find(page.text)
     found = blocks.split(page, stated)
@@ -41,29 +36,13 @@ def read_stat_blocks(text: str, file: str, stem: str) -> list[Draft]:
         own = stated[bisect_left(starts, block.start) : bisect_left(starts, block.end)]
         reader = Reader(page, block, own, file, stem)
         if (things := things + len(reader.entries)) > _MOST_THINGS:
-            raise _too_long(file, f"{_MOST_THINGS:,} listed things")
+            raise too_long(file, f"{_MOST_THINGS:,} listed things")
         drafts.append(reader.read())
     ends = [*(block.start for block in found[1:]), len(page.text)]
     for draft, block, end in zip(drafts, found, ends, strict=True):
         draft.reading = page.parts(block.start, end)
         note_doubts(draft, page, block)
     return drafts
-
-
-def _too_long(file: str, limit: str) -> BadEncounter:
-    return BadEncounter(f"{file} is too long for stat blocks: the limit is {limit}. Import it in parts.")
-
-
-def _check_length(text: str, file: str) -> None:
-    if len(text) > _LONGEST_TEXT:
-        raise _too_long(file, f"{_LONGEST_TEXT:,} characters")
-    if text.count("\n") > _MOST_LINES:
-        raise _too_long(file, f"{_MOST_LINES:,} lines")
-    for number, line in enumerate(text.split("\n"), 1):
-        if len(line) > _LONGEST_LINE:
-            raise BadEncounter(
-                f"{file}, line {number} is too long: the limit is {_LONGEST_LINE:,} characters."
-            )
 
 
 def _check_columns(page: Page, stated: Sequence[Figure], file: str) -> None:
