@@ -41,9 +41,8 @@ class _Item(Struct):
 
 
 class _Fight(Struct):
-    fight: Annotated[
-        str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,64}\Z")
-    ]  # it goes into an address and a file's name
+    # It goes into an address and a file's name.
+    fight: Annotated[str, Meta(pattern=r"\A[A-Za-z0-9_-]{1,64}\Z")]
     abandoned: bool = False
 
 
