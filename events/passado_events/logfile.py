@@ -216,6 +216,10 @@ def fight_of(records: Sequence[Record]) -> str | None:
     return fight if isinstance(fight, str) else None
 
 
+def opens_a_campaign(records: Sequence[Record]) -> bool:
+    return bool(records) and plain_body(records[0]).get("type") == "campaign_opened"
+
+
 def check_writable(path: str | Path, fight: str | None) -> None:
     """Refuses now a place that `write_log` would refuse later. `fight` is None for one not yet opened."""
     path = Path(path)
@@ -257,7 +261,7 @@ def _log_to_replace(path: Path, fight: str | None) -> list[Record]:
     theirs = fight_of(log.records)
     if theirs is not None and theirs != fight:
         raise files.kept(path, f"it is the log of another fight, {printable(theirs[:80])}")
-    if log.records and plain_body(log.records[0]).get("type") == "campaign_opened":
+    if opens_a_campaign(log.records):
         raise files.kept(path, "it holds a whole campaign")
     if theirs is None or (log.damage and not log.torn):
         raise files.kept(path, "it is a damaged log, which may hold records that this one does not")

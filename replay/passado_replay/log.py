@@ -9,7 +9,7 @@ from passado_core.rules.revisions import phrases
 from passado_events import types as ev
 from passado_events.errors import BadLog, Illegal
 from passado_events.lines import to_bytes
-from passado_events.logfile import fight_of
+from passado_events.logfile import fight_of, opens_a_campaign
 from passado_events.records import Fault, Receipt, Record, check_version, decode, plain_body
 from passado_events.sealing import check_chain
 from passado_events.signing import SignedReceipt
@@ -36,7 +36,7 @@ class Log:
 
     @property
     def opens_a_campaign(self) -> bool:
-        return bool(self.records) and plain_body(self.records[0]).get("type") == "campaign_opened"
+        return opens_a_campaign(self.records)
 
     @property
     def receipt(self) -> Receipt:

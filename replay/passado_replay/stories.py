@@ -136,7 +136,7 @@ def _compare(log: Log, other: Log) -> Outcome:
     if other.fight != log.fight:
         message = f"The other log is of {_kind(other)} {other.fight}, and this is {_kind(log)} {log.fight}."
         if _kind(other) != _kind(log):
-            return _failed(1, f"{message} {_LACKING} {why_lacking(log, other)}".rstrip(), _LACKING)
+            return _failed(1, f"{message} {_LACKING} {why_lacking(log, other)}", _LACKING)
         return _failed(1, message, f"The other log is of another {_kind(log)}.")
     if fault := other.fault():
         return _failed(
