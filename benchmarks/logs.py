@@ -5,7 +5,6 @@ import subprocess
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +23,7 @@ def sqlite(bench: Bench) -> Iterator[Result]:
         open_store(bench.folder / "ours.db") as store,
         closing(peers.on_sqlite(bench.folder / "theirs.db")) as peer,
     ):
-        yield from _answers(bench, "SQLite", store, peer, Target("at least", 1.1))
+        yield from _answers(bench.longer(7), "SQLite", store, peer, Target("at least", 1.1))
 
 
 def postgres(bench: Bench) -> Iterator[Result]:
@@ -38,11 +37,10 @@ def postgres(bench: Bench) -> Iterator[Result]:
         open_store(cluster.new_database()) as store,
         closing(peers.on_postgres(cluster.new_database())) as peer,
     ):
-        yield from _answers(bench, "PostgreSQL", store, peer, Target("at least", 1.7))
+        yield from _answers(bench.longer(3), "PostgreSQL", store, peer, Target("at least", 1.7))
 
 
 def _answers(bench: Bench, where: str, store: Store, peer: peers.Fights, target: Target) -> Iterator[Result]:
-    bench = replace(bench, rounds=3 * bench.rounds)  # a round is short, and a disk is unsteady
     for name in ("ford", "duel"):
         scripts = list(workloads.scripts(name, bench.size(1000)))
         rounds = bench.interleave(partial(_we_answer, store, scripts), partial(_they_answer, peer, scripts))
@@ -76,7 +74,7 @@ def _they_answer(peer: peers.Fights, scripts: list[workloads.Script]) -> float:
 
 def load(bench: Bench) -> Iterator[Result]:
     with _long_fight(bench, "load") as (store, fight, their_load):
-        rounds = bench.interleave(lambda: rate(lambda: _load(store, fight)), their_load)
+        rounds = bench.longer(3).interleave(lambda: rate(lambda: _load(store, fight)), their_load)
     yield Result(
         "Load, check the chain and fold", "eventsourcing's load", "events/s", Target("at least", 5), rounds
     )
@@ -141,7 +139,7 @@ def startup(bench: Bench) -> Iterator[Result]:
     def timed(*arguments: str | Path) -> float:
         return seconds(lambda: subprocess.run([sys.executable, *arguments], check=True, capture_output=True))
 
-    rounds = replace(bench, rounds=3 * bench.rounds).interleave(  # a round is short
+    rounds = bench.longer(3).interleave(
         lambda: timed("-m", "passado", "verify", log),
         lambda: timed("-c", "import pydantic, msgspec, typer, rich.console"),
     )

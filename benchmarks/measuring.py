@@ -2,11 +2,11 @@
 
 import gc
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import median
 from time import perf_counter
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 
 class Unavailable(Exception):
@@ -46,6 +46,10 @@ class Bench:
 
     def size(self, full: int) -> int:
         return max(1, full // 10) if self.quick else full
+
+    def longer(self, times: int) -> Self:
+        """With that many times the rounds, unless quick, for a measure whose rounds are short or unsteady."""
+        return self if self.quick else replace(self, rounds=times * self.rounds)
 
     def interleave(
         self, ours: Callable[[], float], theirs: Callable[[], float], *, warm: bool = True

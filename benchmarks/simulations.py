@@ -4,7 +4,6 @@ import os
 import subprocess
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 
 import workloads
@@ -66,7 +65,7 @@ def workers(bench: Bench) -> Iterator[Result]:
         return events
 
     # Virtual cores slow each other by an amount that drifts. That moves the first ratio, and not the second.
-    rounds = replace(bench, rounds=3 * bench.rounds).interleave(by_two, partial(ford, 1), warm=False)
+    rounds = bench.longer(3).interleave(by_two, partial(ford, 1), warm=False)
     yield Result("Simulate with two workers", "one worker", "events/s", Target("at least", 1.6), rounds)
     if sys.platform != "win32":  # which does not count children's time
         yield Result(
@@ -76,7 +75,7 @@ def workers(bench: Bench) -> Iterator[Result]:
 
 def crowd(bench: Bench) -> Iterator[Result]:
     hundreds, ford = workloads.crowd(), workloads.example("ford")
-    rounds = replace(bench, rounds=3 * bench.rounds).interleave(  # a round is short
+    rounds = bench.longer(3).interleave(
         lambda: 1e6 / events_a_second(hundreds, bench.size(2)),
         lambda: 1e6 / events_a_second(ford, bench.size(60)),
         warm=False,
