@@ -29,7 +29,7 @@ from passado_events.errors import (
     WitnessWanted,
 )
 from passado_events.lines import size_of
-from passado_events.records import GENESIS, Receipt, Record, check_version, decode
+from passado_events.records import GENESIS, Receipt, Record, check_version, decode, decode_all
 from passado_events.sealing import check_chain, seal
 from passado_events.signing import SignedReceipt, Signer
 from passado_events.stores import Appending, Command, Store
@@ -131,7 +131,7 @@ class Journal:
                 raise BadLog(f"Fight {fight} is damaged in {store.name}. {fault.message}")
             if head is None:
                 check_version(page)
-            events += map(decode, page)
+            events += decode_all(page)
             head, size = page[-1], size + size_of(page)
         with making_sense():
             state = fold(events)

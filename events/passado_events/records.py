@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple, Self
 
 import msgspec
@@ -53,7 +54,7 @@ class Receipt(NamedTuple):
 
     @classmethod
     def of(cls, fight: str, record: Record) -> Self:
-        return cls(fight, record.seq, record.hash[:16].hex())
+        return tuple.__new__(cls, (fight, record.seq, record.hash[:16].hex()))  # quicker than `cls`
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -75,6 +76,13 @@ def decode(record: Record) -> Event:
         cause = printable(str(error)[:200])
         raise BadLog(f"Record {record.seq} is not an event that Passado knows: {cause}.") from None
     return event
+
+
+def decode_all(records: Sequence[Record]) -> list[Event]:
+    try:
+        return list(map(_decode_event, map(attrgetter("body"), records)))
+    except (TypeError, ValueError, msgspec.DecodeError, RecursionError):
+        return list(map(decode, records))  # which names the record at fault
 
 
 def plain_body(record: Record) -> dict[str, Any]:

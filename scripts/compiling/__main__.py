@@ -54,7 +54,7 @@ PLAIN = (
 )
 PLANS = re.findall(r"^class (\w+)", (ROOT / PACKAGES[0] / "rulebook/plans.py").read_text("utf-8"), re.M)
 UNWANTED = shutil.ignore_patterns("__pycache__")
-LEVEL = os.environ.get("MYPYC_OPT_LEVEL", "2")
+LEVEL = os.environ.get("MYPYC_OPT_LEVEL", "3")
 MYPY = (
     "--config-file=",
     "--ignore-missing-imports",  # a build has none of the libraries that only the plain modules need

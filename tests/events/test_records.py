@@ -65,6 +65,8 @@ def test_a_salt_is_the_standard_hmac(seed, seq):
 def test_every_float_is_refused(number):
     with pytest.raises(Illegal, match="float"):
         canonical({"a": number})
+    with pytest.raises(Illegal, match="float"):
+        canonical({"at": AT, "b": [number]})  # a time has a point too
 
 
 def test_keys_are_sorted_by_utf_16():

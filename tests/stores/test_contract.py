@@ -9,7 +9,7 @@ import pytest
 from passado_events import types as ev
 from passado_events.errors import Conflict, ReusedCommand, StoreError, UnknownFight
 from passado_events.sealing import redact
-from passado_events.stores import Command, FightSummary, Label
+from passado_events.stores import Appending, Command, FightSummary, Label
 from support.chains import AT, SEED, chain, opened, sealed, turns
 
 RECORDS = chain(6)
@@ -182,6 +182,24 @@ def test_a_summary_follows_the_ending_its_undoing_and_the_close(store):
         store.create(str(n), "Title", SEED, start)
         store.append(str(n), 1, sealed(events, after=start[0], at=later))
         assert store.fights(1) == [FightSummary(str(n), "Title", AT, len(events) + 1, later, status, winner)]
+
+
+@pytest.mark.parametrize("kind", [ev.ChoiceMade, ev.UndoMade, ev.SeedRevealed])
+def test_no_field_follows_the_type_where_a_store_expects_it_last(kind):
+    assert max(kind.__struct_encode_fields__) < "type"
+
+
+def test_a_fight_that_failed_to_be_created_leaves_no_place_for_another_to_take(store):
+    add(store, "campaign")
+    late = Appending("campaign", 1, RECORDS[1:2])
+    with pytest.raises(Conflict):
+        store.create("ford", "The ford", SEED, RECORDS[:2], along=late)
+    add(store, "duel")
+    with pytest.raises(UnknownFight):
+        store.append("ford", 2, RECORDS[2:])
+    add(store)
+    store.append("ford", 2, RECORDS[2:])
+    assert [store.head(one) for one in ("campaign", "duel", "ford")] == [2, 2, 6]
 
 
 def test_attachments_are_set_compared_listed_and_dropped(store):

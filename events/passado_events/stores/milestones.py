@@ -2,13 +2,15 @@
 
 from passado_events.records import Record
 
-# Quotes inside a JSON string are escaped, so nobody's text can look like these.
-_TYPE, _CLOSE = b'"type":"', b'"kind":"close"'
-_ALWAYS = (b'fight_ended"', b'undo_made"', b'seed_revealed"')
-
 
 def is_milestone(record: Record) -> bool:
     """Whether `summary.standing` needs this record."""
+    # Keys are sorted, so "type" comes last in three of these. Quotes in anyone's text are escaped.
     body = record.body or b""
-    kind = body[body.rfind(_TYPE) + len(_TYPE) :]  # keys are sorted, and in these no other "type" follows
-    return kind.startswith(_ALWAYS) or (kind.startswith(b'choice_made"') and body.find(_CLOSE) >= 0)
+    if body.endswith(b'"type":"choice_made"}'):
+        return b'"kind":"close"' in body
+    return (
+        body.endswith(b'"type":"undo_made"}')  # noqa: PIE810  (compiled, a tuple is slower)
+        or body.endswith(b'"type":"seed_revealed"}')
+        or b'"type":"fight_ended"' in body
+    )

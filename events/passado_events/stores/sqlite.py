@@ -20,11 +20,12 @@ from passado_events.records import Record
 from passado_events.stores import migrations
 from passado_events.stores.base import NewFight, Store
 from passado_events.stores.listening import News
-from passado_events.stores.sqlite_adding import AT_ONCE, HEAD, add
+from passado_events.stores.sqlite_adding import AT_ONCE, add
 from passado_events.stores.sqlite_schema import SqliteSchema
 
 POLL_SECONDS = 0.02
 IDLE_READERS = 4
+NUMBERS_KEPT = 1000
 LEAST_ROOM = 2**20  # free bytes, below which a disk counts as full
 
 _SEQ, _HASH = attrgetter("seq"), attrgetter("hash")
@@ -54,7 +55,8 @@ class SqliteStore(Store):
     )
     _records_after = """FROM passado_fights CROSS JOIN passado_records
         WHERE id = ? AND place > (number << 32) + ? AND place < (number + 1) << 32 ORDER BY place"""
-    _head = HEAD
+    _head = """(SELECT seq FROM passado_records
+        WHERE place > number << 32 AND place < (number + 1) << 32 ORDER BY place DESC LIMIT 1)"""
     _is_head = "place = (number << 32) + head"
     _milestones = "passado_records INDEXED BY passado_milestones"
 
@@ -67,6 +69,7 @@ class SqliteStore(Store):
         self._file = None if path is None else self._make_file(path)
         self._address = _address(self._file)
         self._db = self._connect()  # every write goes through this one, under the lock
+        self._numbers: dict[str, int] = {}  # of the fights lately added to
         self._readers: list[sqlite3.Connection] = []  # idle
         try:
             self._set_up()
@@ -146,7 +149,7 @@ class SqliteStore(Store):
 
     def _take_the_lock(self) -> None:
         # With no limit here, each writer in a queue would wait out the patience of all those ahead.
-        if not self._lock.acquire(timeout=self._patience):
+        if not (self._lock.acquire(False) or self._lock.acquire(timeout=self._patience)):
             raise StoreError(f"The store {self.name} {_FAULTS[sqlite3.SQLITE_BUSY]}")
         if not self._open:
             self._lock.release()
@@ -211,7 +214,7 @@ class SqliteStore(Store):
             name, along = fight.campaign_name, fight.along
             if name and db.execute("SELECT 1 FROM passado_campaigns WHERE name = ?", (name,)).fetchone():
                 return False
-            if along and not add(db, *along, None):
+            if along and not add(db, self._number(along[0]), *along[1:], None):
                 return False
             number = db.execute(
                 "INSERT INTO passado_fights (id, title, seed, opened_at) VALUES (?, ?, ?, ?)", fight[:4]
@@ -223,7 +226,7 @@ class SqliteStore(Store):
                 "INSERT INTO passado_attachments VALUES (?, ?, ?)",
                 [(number, key, value) for key, value in fight.attachments],
             )
-            add(db, fight.id, 0, records, command)
+            add(db, number, 0, records, command)
         self._announce(fight.id)
         return True
 
@@ -232,10 +235,13 @@ class SqliteStore(Store):
     ) -> bool:
         self._take_the_lock()  # as `_writer` does, which is too slow for every answer
         try:
-            with self._db as db:
-                if command or not 0 < len(records) <= AT_ONCE:  # else one statement is its own transaction
-                    db.execute("BEGIN IMMEDIATE")
-                added = add(db, fight, after, records, command)
+            number = self._numbers.get(fight) or self._number(fight)
+            if command or len(records) > AT_ONCE:
+                with self._db:
+                    self._db.execute("BEGIN IMMEDIATE")
+                    added = add(self._db, number, after, records, command)
+            else:  # one statement is its own transaction
+                added = add(self._db, number, after, records, None)
         except _FAILURES as error:
             raise self._failed_write(error) from error
         finally:
@@ -243,6 +249,14 @@ class SqliteStore(Store):
         if added and self._inboxes:
             self._announce(fight)
         return added
+
+    def _number(self, fight: str) -> int:
+        """Under the lock. A stored fight keeps its number for good, so it can be remembered."""
+        rows = self._db.execute("SELECT number FROM passado_fights WHERE id = ?", (fight,)).fetchall()
+        if len(self._numbers) >= NUMBERS_KEPT:
+            self._numbers.clear()
+        self._numbers[fight] = self._known(fight, rows)[0]
+        return self._numbers[fight]
 
     def _announce(self, fight: str) -> None:
         for inbox in tuple(self._inboxes):

@@ -8,34 +8,36 @@ from passado_events.records import Record
 from passado_events.stores.milestones import is_milestone
 
 AT_ONCE = 32  # records in one statement
-HEAD = """(SELECT seq FROM passado_records
-    WHERE place > number << 32 AND place < (number + 1) << 32 ORDER BY place DESC LIMIT 1)"""
-_IS_AT = f"id = ? AND coalesce({HEAD}, 0) = ?"
-_NOTE_COMMAND = f"""INSERT INTO passado_commands SELECT number, ?, ?, ? FROM passado_fights WHERE {_IS_AT}
-    AND NOT EXISTS (SELECT 1 FROM passado_commands AS c WHERE fight = number AND c.id = ?)"""
+_IS_AT = """coalesce(
+    (SELECT seq FROM passado_records WHERE place > ? AND place < ? ORDER BY place DESC LIMIT 1), 0) = ?"""
+_NOTE_COMMAND = f"""INSERT INTO passado_commands SELECT ?, ?, ?, ? WHERE {_IS_AT}
+    AND NOT EXISTS (SELECT 1 FROM passado_commands WHERE fight = ? AND id = ?)"""
 
 
 def add(
     db: sqlite3.Connection,
-    fight: str,
+    fight: int,
     after: int,
     records: Sequence[Record],
     command: tuple[bytes, bytes] | None,
 ) -> bool:
     """False, with nothing written, if the log is not at `after` or the command's id is taken."""
+    start, end = fight << 32, (fight + 1) << 32  # its records' places lie between these
     if command:
-        if not db.execute(_NOTE_COMMAND, (*command, after + len(records), fight, after, command[0])).rowcount:
+        note = (fight, *command, after + len(records), start, end, after, fight, command[0])
+        if not db.execute(_NOTE_COMMAND, note).rowcount:
             return False
     elif not records:
-        return bool(db.execute(f"SELECT 1 FROM passado_fights WHERE {_IS_AT}", (fight, after)).fetchall())
-    for start in range(0, len(records), AT_ONCE):
-        some, last = records[start : start + AT_ONCE], after + start
+        return bool(db.execute(f"SELECT 1 WHERE {_IS_AT}", (start, end, after)).fetchall())
+    for done in range(0, len(records), AT_ONCE):
+        some, last = records[done : done + AT_ONCE], after + done
         hidden = any(one.digest is not None for one in some)
-        values: list[object] = [last, fight, last]
+        values: list[object] = [start + last, fight, last]
         for one in some:
             values += (_blob(one.hash), _blob(one.body), _blob(one.salt), 1 if is_milestone(one) else 0)
             if hidden:
                 values.append(one.digest)
+        values += (start, end, last)
         if not db.execute(_insert_of(len(some), hidden), values).rowcount:
             return False
     return True
@@ -43,15 +45,11 @@ def add(
 
 @cache
 def _insert_of(count: int, hidden: bool) -> str:
-    """For a join, SQLite would first copy the rows. The OFFSET has it look the fight up only once."""
     rows = ", ".join(f"({number}, ?, ?, ?, ?{', ?' * hidden})" for number in range(1, count + 1))
+    digest = "column6" if hidden else "NULL"
     return f"""INSERT INTO passado_records
-        SELECT place, place >> 32, place & 0xFFFFFFFF,
-            column2, column3, column4, {"column6" if hidden else "NULL"}, column5
-        FROM (
-            SELECT (SELECT (number << 32) + ? FROM passado_fights WHERE {_IS_AT}) + column1 AS place, *
-            FROM (VALUES {rows}) LIMIT -1 OFFSET 0)
-        WHERE place IS NOT NULL"""
+        SELECT ? + column1, ?, ? + column1, column2, column3, column4, {digest}, column5
+        FROM (VALUES {rows}) WHERE {_IS_AT}"""
 
 
 def _blob(data: bytes | None) -> bytearray | None:

@@ -34,28 +34,35 @@ def _leaves_no_choice(now: Situation, fighter: Fighter, blow: Blow) -> bool:
         return False
     if "concentrating" in fighter.conditions:  # or risks the spell
         return False
-    if not blow.defenses:
-        passive = targets.to_trust_armor(now, blow)
-        if choices.may_try_twice(now, fighter, blow) or (
-            passive and not _is_hopeless(now, blow, passive.target)
-        ):
-            return False
     in_hand = edge.declared_use(now.state, fighter) == edge.LATER.id
-    return all(_is_hopeless(now, blow, target + in_hand) for target in _targets(now, fighter, blow))
+    if not all(_is_hopeless(now, blow, target + in_hand) for target in _targets(now, fighter, blow)):
+        return False
+    if blow.defenses:
+        return True
+    passive = targets.to_trust_armor(now, blow)
+    if passive and not _is_hopeless(now, blow, passive.target):
+        return False
+    return not choices.may_try_twice(now, fighter, blow)
 
 
 def _targets(now: Situation, fighter: Fighter, blow: Blow) -> Iterator[int]:
     """Of every way to defend, supposing that any Acrobatics roll is made."""
     for kind, plain in choices.plain_defenses(now):
-        ways = [plain, replace(plain, retreat=True)]
-        ways += [replace(way, acrobatic=True) for way in ways if type(way) is plans.Dodge]
-        for way in ways:
+        for way in _ways(plain):
             if now.rules.choices["defense"][kind].refusal(now, fighter, way) is None:
                 met = blow
                 if type(way) is plans.Dodge and way.acrobatic and blow.acrobatics is None:
                     met = stand_in(blow)
                     met.acrobatics = True
                 yield targets.to_defend(now, met, way).target
+
+
+def _ways(plain: plans.Defend) -> Iterator[plans.Defend]:
+    yield plain
+    yield replace(plain, retreat=True)
+    if type(plain) is plans.Dodge:
+        yield replace(plain, acrobatic=True)
+        yield replace(plain, acrobatic=True, retreat=True)
 
 
 def _is_hopeless(now: Situation, blow: Blow, target: int) -> bool:
