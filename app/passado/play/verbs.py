@@ -5,9 +5,10 @@ from functools import partial
 from typing import Literal, NamedTuple, get_args
 
 from passado.encounter_format.spelling import quoted
-from passado.play import arrivals, footwork, looking, luck, rulings, standing_orders, undoing
+from passado.play import arrivals, footwork, looking, luck, standing_orders, undoing
 from passado.play.answers import PLACES
 from passado.play.prompts import CLOSE_COMBAT, SECRECY_ENDS, SPELLS, example
+from passado.play.rulings import bodies, field, parts, rolls
 from passado.play.session import Session
 from passado.play.words import split_reason
 from passado_events import types as ev
@@ -90,8 +91,8 @@ def _abandon(session: Session, text: str) -> None:
     session.fight.abandon(reason or said, by=session.sender(None))
 
 
-def _ruling(usage: str, does: str, read: rulings.Reader, words: Collection[str], *examples: str) -> Verb:
-    return Verb(f"{usage} [REASON]", does, examples, partial(rulings.rule, read, words), "overrides", words)
+def _ruling(usage: str, does: str, read: parts.Reader, words: Collection[str], *examples: str) -> Verb:
+    return Verb(f"{usage} [REASON]", does, examples, partial(parts.rule, read, words), "overrides", words)
 
 
 _ALL = (
@@ -142,65 +143,65 @@ _ALL = (
     _ruling(
         "mod [WHO] +N|-N [attack|defense|damage|other] [lasting]",
         "Modify the next roll, or each until lifted",
-        rulings.modifier, (*rulings.ROLLS, *rulings.LASTING),
+        rolls.modifier, (*rolls.ROLLS, *rolls.LASTING),
         "mod -2 mud", "mod orc 2 +1 damage", "mod all -3 attack lasting darkness",
     ),
-    _ruling("lift [SEQ | WHO]", "End a modifier", rulings.lift, (), "lift brann", "lift all"),
+    _ruling("lift [SEQ | WHO]", "End a modifier", rolls.lift, (), "lift brann", "lift all"),
     _ruling(
-        "roll [WHO] DICE | NUMBER | SKILL [+N|-N]", "Make a free roll", rulings.roll, (),
+        "roll [WHO] DICE | NUMBER | SKILL [+N|-N]", "Make a free roll", rolls.roll, (),
         "roll 2d+1", "roll brann dx -2 slippery stones", "roll ogre 12",
     ),
     _ruling(
         "contest WHO SKILL [+N|-N] vs FOE [SKILL] [+N|-N] [then CONDITION [TURNS]]",
-        "Roll a Quick Contest, for a stunt", rulings.contest, ("vs", "then"),
+        "Roll a Quick Contest, for a stunt", rolls.contest, ("vs", "then"),
         "contest brann st vs ogre", "contest ysolde dx -2 vs orc 2 ht then blind 2 sand in the eyes",
     ),
     _ruling(
-        "hurt WHO N|DICE [LOCATION]", "Deal injury, past all armor", rulings.hurt, PLACES,
+        "hurt WHO N|DICE [LOCATION]", "Deal injury, past all armor", bodies.hurt, PLACES,
         "hurt orc 2 4", "hurt brann 3 leg caltrop", "hurt raiders 1d-2 fire",
     ),
-    _ruling("heal WHO N|DICE", "Give back hit points", rulings.heal, (), "heal brann 2 potion"),
-    _ruling("tire WHO N", "Take fatigue", rulings.tire, (), "tire odo 2 spell"),
-    _ruling("rest WHO N", "Give back fatigue", rulings.rest, (), "rest odo 1"),
+    _ruling("heal WHO N|DICE", "Give back hit points", bodies.heal, (), "heal brann 2 potion"),
+    _ruling("tire WHO N", "Take fatigue", bodies.tire, (), "tire odo 2 spell"),
+    _ruling("rest WHO N", "Give back fatigue", bodies.rest, (), "rest odo 1"),
     _ruling(
-        "set WHO CONDITION [TURNS]", "Give a condition", rulings.set_condition, rulings.STATES,
+        "set WHO CONDITION [TURNS]", "Give a condition", bodies.set_condition, bodies.STATES,
         "set ogre stunned", "set orc 1 blind 2 sand",
     ),
     _ruling(
-        "clear WHO CONDITION", "End a condition", rulings.clear_condition, rulings.STATES,
+        "clear WHO CONDITION", "End a condition", bodies.clear_condition, bodies.STATES,
         "clear ogre stunned",
     ),
     _ruling(
-        "arc WHO ARC FOE", "Say where one stands to another", rulings.arc, rulings.ARCS,
+        "arc WHO ARC FOE", "Say where one stands to another", field.arc, field.ARCS,
         "arc orc 2 rear brann", "arc orc 2 clear brann",
     ),
     _ruling(
-        "place FIGHTER [HEX] [FACING]", "Put someone in a hex, or turn them", rulings.place, ("facing",),
+        "place FIGHTER [HEX] [FACING]", "Put someone in a hex, or turn them", field.place, ("facing",),
         "place orc 2 D4 se", "place brann nw", "place ogre K5 because it leaps the stream",
     ),
     _ruling(
         "hazard WHO DICE [cr|cut|imp] [LOCATION] [+N|-N]", "Drop harm aimed at nobody, which may be defended",
-        rulings.hazard, (*rulings.HARMS, *PLACES), "hazard brann orc 2 1d+1 cr -2 rockfall",
+        bodies.hazard, (*bodies.HARMS, *PLACES), "hazard brann orc 2 1d+1 cr -2 rockfall",
     ),
     _ruling(
-        "improvise WHO [-1|-2|-3]", "Give an improvised shield", rulings.improvise, (),
+        "improvise WHO [-1|-2|-3]", "Give an improvised shield", field.improvise, (),
         "improvise ysolde -1 stool",
     ),
     _ruling(
-        "drop WHO [WEAPON | shield]", "Make a weapon or shield fall", partial(rulings.gear, "drop"),
+        "drop WHO [WEAPON | shield]", "Make a weapon or shield fall", partial(field.gear, "drop"),
         ("shield",), "drop orc 2", "drop brann shield strap cut",
     ),
     _ruling(
-        "break WHO [WEAPON | shield]", "Break a weapon or shield", partial(rulings.gear, "break"),
+        "break WHO [WEAPON | shield]", "Break a weapon or shield", partial(field.gear, "break"),
         ("shield",), "break orc 2", "break brann shield",
     ),
     _ruling(
         "pickup WHO [WEAPON | shield] [from FIGHTER]", "Have something picked up, in no time",
-        partial(rulings.gear, "pick_up"), ("shield", "from"), "pickup brann", "pickup brann from orc 2",
+        partial(field.gear, "pick_up"), ("shield", "from"), "pickup brann", "pickup brann from orc 2",
     ),
     _ruling(
         "give WHO WEAPON | SHIELD [from FIGHTER]", "Hand over a weapon or shield, or give a new one",
-        partial(rulings.gear, "give"), ("shield", "from"),
+        partial(field.gear, "give"), ("shield", "from"),
         "give odo light club chair leg", "give odo shield from brann",
     ),
     Verb(
@@ -215,13 +216,13 @@ _ALL = (
         ),
         arrivals.join, "overrides", ("for",),
     ),
-    _ruling("grant WHO luck", "Give one more use of Luck", rulings.grant, ("luck",), "grant brann luck"),
-    _ruling("dispel WHO [SPELL]", "End a spell that is on someone", rulings.dispel, (), "dispel brann"),
-    _ruling("leave WHO", "Take someone out of the fight", rulings.leave, (), "leave orc 5 swept away"),
-    _ruling("dilate SECONDS | auto", "Start time dilation", rulings.dilate, ("auto",), "dilate 4"),
-    Verb("note WORDS", "Put a note in the log", ("note the bridge is on fire",), rulings.note, "overrides"),
+    _ruling("grant WHO luck", "Give one more use of Luck", field.grant, ("luck",), "grant brann luck"),
+    _ruling("dispel WHO [SPELL]", "End a spell that is on someone", field.dispel, (), "dispel brann"),
+    _ruling("leave WHO", "Take someone out of the fight", field.leave, (), "leave orc 5 swept away"),
+    _ruling("dilate SECONDS | auto", "Start time dilation", field.dilate, ("auto",), "dilate 4"),
+    Verb("note WORDS", "Put a note in the log", ("note the bridge is on fire",), field.note, "overrides"),
     _ruling(
-        "end SIDE | draw", "End the fight; this can still be undone", rulings.end, ("draw",),
+        "end SIDE | draw", "End the fight; this can still be undone", field.end, ("draw",),
         "end wardens they yield",
     ),
     Verb(

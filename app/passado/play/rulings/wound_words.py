@@ -9,6 +9,7 @@ from passado_events.text import listed
 
 _ONTO = ("to", "in", "into", "on", "at", "through")
 _WHOSE = ("the", "his", "her", "their", "its", "left", "right", "upper", "lower", "both")
+_LONGEST = 7  # words: "in the upper left sword arm", and the one after
 _SIDED = {"leg": "leg", "foot": "foot", "hand": "hand", "eye": "eyes"}
 _PLACES = (
     PLACES | _SIDED | {f"{side} {word}": one for side in ("left", "right") for word, one in _SIDED.items()}
@@ -47,9 +48,10 @@ def check_reason(words: Words) -> None:
         raise unclear(words, f' Did you mean "{slip}"?')
     if (advice := first.take(_ADVICE, EXACT)) and not first.skip("of"):
         raise unclear(words, advice)
-    for start in range(max(len(words.left) - 5, 1), len(words.left)):
-        last = Words(" ".join(words.left[start:]))
-        if start == 1 or last.skip(*_ONTO):  # cut leg; an arrow in the leg
-            last.skip(*_ONTO, *_WHOSE)
-            if (advice := last.take(_ADVICE, EXACT)) and not last:
-                raise unclear(words, advice)
+    for start in range(1, len(words.left)):
+        rest = Words(" ".join(words.left[start : start + _LONGEST]))
+        is_led = rest.skip(*_ONTO)  # an arrow in the leg, from above
+        rest.skip(*_ONTO, *_WHOSE)
+        advice = rest.take(_ADVICE, EXACT)
+        if advice and (not rest.skip("of") if is_led else start == 1 and not rest):  # or only: cut leg
+            raise unclear(words, advice)

@@ -1,0 +1,1 @@
+"""Reading the rulings that a GM types."""
