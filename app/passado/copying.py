@@ -61,7 +61,9 @@ def from_store(store: Store, name: str) -> Original:
     try:
         id = storage.find_campaign(store, name)
     except UnknownCampaign:
-        return _stored(store, _verified(storage.stored_log(store, store.find(name))), _CARRIED)
+        return _stored(
+            store, _verified(storage.stored_log(store, storage.find_stored(store, name))), _CARRIED
+        )
     log = _verified(storage.stored_campaign(store, id))
     fights = tuple(_stored(store, one, _CARRIED) for one in log.fights)
     return _stored(store, log.own, _CARRIED_BY_A_CAMPAIGN)._replace(label=None, fights=fights)

@@ -20,6 +20,7 @@ from passado_replay.log import Log
 StoreLike = Store | str | Path | None
 Chained = TypeVar("Chained", bound=Log | CampaignLog)
 _Owner = TypeVar("_Owner")
+_NUMBERED = re.compile(r"([^#]+)#([0-9]{1,6})")  # a campaign, and one of its fights
 
 
 def connect(store: StoreLike) -> Store:
@@ -60,7 +61,7 @@ def read_log(source: str | Path, *, store: StoreLike = None) -> Log:
 
     FILE#2 is the second fight in a campaign's file."""
     name = str(source)
-    numbered = None if os.path.exists(name) else re.fullmatch(r"([^#]+)#([0-9]{1,6})", name)
+    numbered = None if os.path.exists(name) else _NUMBERED.fullmatch(name)
     if numbered and isinstance(whole := read_any(numbered[1], store=store), CampaignLog):
         return whole.fight(int(numbered[2]))
     if isinstance(source, Path) or names_a_file(name):
@@ -122,20 +123,21 @@ def stored_log(store: Store, fight: str) -> Log:
     return Log(receipts.signed(store, fight, store.read(fight)))
 
 
-def find_stored(store: Store, name: str) -> str:
-    """The id of a stored fight, for a name that might have meant a file."""
+def find_stored(store: Store, name: str, *, or_file: bool = True) -> str:
+    """The id of a stored fight, by a prefix or as CAMPAIGN#2. With `or_file`, a file would have done too."""
     try:
         return store.find(name)
     except UnknownFight as error:
         with suppress(UnknownCampaign):
+            if numbered := _NUMBERED.fullmatch(name):
+                return stored_campaign(store, find_campaign(store, numbered[1])).fight(int(numbered[2])).fight
             find_campaign(store, name)
             raise UnknownFight(
                 f'"{printable(name[:80])}" is a campaign. Name one of its fights by its number, as in '
                 f"{printable(name[:80])}#1. `passado campaign export` writes the whole of it."
             ) from None
-        raise UnknownFight(
-            f"{error} Nor is there a file of that name. `passado list` shows the fights."
-        ) from None
+        nor = " Nor is there a file of that name." if or_file else ""
+        raise UnknownFight(f"{error}{nor} `passado list` shows the fights.") from None
 
 
 def read_intact_log(source: str | Path, *, store: StoreLike = None) -> Log:

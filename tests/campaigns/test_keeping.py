@@ -161,6 +161,23 @@ def test_a_copy_counts_the_records_of_the_fights_too(cli, tmp_path):
         assert ran.json["copied"][0]["records"] == lines
 
 
+def test_a_stored_fight_is_resumed_watched_and_copied_by_its_number_in_the_campaign(cli, tmp_path):
+    store = ("--store", tmp_path / "a.db")
+    with campaign(store=store[1]) as marches:
+        fought(marches)
+        fought(marches)
+        second = marches.log().fight(2).fight
+    for command in (("watch",), ("play",), ("copy", "--to", tmp_path / "b.db", "--json")):
+        by_number = cli(*command, "The Marches#2", *store)
+        assert by_number.code == 0, by_number.err
+        if command[0] == "copy":
+            assert [one["fight"] for one in by_number.json["copied"]] == [second]
+        else:
+            assert by_number.out == cli(*command, second, *store).out
+        assert "no fight 3" in cli(*command, "The Marches#3", *store).err
+    assert "as in The Marches#1" in cli("watch", "The Marches", *store).err
+
+
 def test_a_command_for_one_fight_says_when_it_is_given_a_campaign(cli, tmp_path):
     store, file = ("--store", tmp_path / "a.db"), tmp_path / "all.jsonl"
     with campaign(store=store[1]) as marches:

@@ -42,7 +42,8 @@ def command(
     with suppress(KeyboardInterrupt):
         if not server and "://" not in url:
             with storage.using(store) as connected:
-                _show(following.from_store(connected, connected.find(fight), reader or "spectator", after))
+                found = storage.find_stored(connected, fight, or_file=False)
+                _show(following.from_store(connected, found, reader or "spectator", after))
             return
         if not token or not (token.isascii() and token.isprintable()):
             raise PassadoError(

@@ -72,7 +72,7 @@ class CampaignLog:
     def fight(self, number: int) -> Log:
         """From 1."""
         if not 1 <= number <= len(self.fights):
-            raise Illegal(f"There is no fight {number}: this campaign's file has {len(self.fights)}.")
+            raise Illegal(f"There is no fight {number}: this campaign has {len(self.fights)}.")
         return self.fights[number - 1]
 
     def log_of(self, id: str) -> Log | None:
