@@ -17,7 +17,7 @@ from passado_events.records import GENESIS, MAX_BODY_BYTES, MAX_INTEGER, Fault, 
 from passado_events.types import Event, Input
 
 _ENCODE_SORTED = msgspec.json.Encoder(order="sorted").encode
-_SHAPE = bytes.maketrans(b"123456789,[-e", b"000000000:::.")
+_SHAPE = bytes.maketrans(b"123456789,[]}+-e", b"000000000::::::.")
 _LONG_INTEGER = b":" + b"0" * 16
 
 
@@ -42,9 +42,14 @@ def body_of(event: Event) -> bytes:
 
 
 def _has_odd_number(data: bytes) -> bool:
-    """Finds every float and every integer of 16 digits, and any text that looks like one."""
+    """Finds every float and every integer of 16 digits, and now and then some text that looks like one."""
     shape = data.translate(_SHAPE)
-    return _LONG_INTEGER in shape or shape.count(b"0.") > shape.count(b"0.000Z")  # a time has a point too
+    if _LONG_INTEGER in shape:
+        return True
+    if shape.count(b"0.") == shape.count(b"0.000Z"):  # as in most events, only the time has a point
+        return False
+    points = shape.translate(None, b"0")
+    return b":.:" in points or b":..:" in points
 
 
 def _in_order(value: object) -> object:
