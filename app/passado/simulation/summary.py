@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import get_args
 
@@ -99,6 +100,13 @@ class Summary(Struct, frozen=True, kw_only=True, omit_defaults=True):
         }
 
 
+@lru_cache(maxsize=256)  # in a battle, many fighters meet a fate equally often
+def _chance(times: int, fights: int, changes: tuple[int, int] | None) -> Chance:
+    share = intervals.share(times, fights)
+    change = intervals.paired_change(*changes, fights) if changes else None
+    return Chance(share.value, share.low, share.high, change)
+
+
 def summarize(variant: Variant, tally: Tally, seed: str, against: Variant | None = None) -> Summary:
     encounter, fights = variant.encounter, tally.fights
     sides = dict.fromkeys(entrant.side for entrant in encounter.fighters)
@@ -106,9 +114,8 @@ def summarize(variant: Variant, tally: Tally, seed: str, against: Variant | None
     every_fate = get_args(Fate)
 
     def chance(fact: Fact, compared: bool = against is not None) -> Chance:
-        share = intervals.share(tally.facts[fact], fights)
-        change = intervals.paired_change(tally.gained[fact], tally.lost[fact], fights) if compared else None
-        return Chance(share.value, share.low, share.high, change)
+        changes = (tally.gained[fact], tally.lost[fact]) if compared else None
+        return _chance(tally.facts.get(fact, 0), fights, changes)
 
     def fates(one: Entrant) -> FighterFates:
         chances = {fate: chance((fate, one.id), one.id in in_both) for fate in every_fate}

@@ -1,6 +1,9 @@
 """Counting fights. A tally holds whole numbers only, so any split into batches adds up alike."""
 
+import gc
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
 from msgspec import Struct, field
@@ -82,6 +85,19 @@ def party_of(encounter: Encounter) -> str:
     return min(encounter.fighters, key=lambda entrant: entrant.run_by != "player").side
 
 
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """A fight makes no cycles to collect, and a large one would be searched for them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+@_without_collecting()
 def tally_batch(batch: Batch) -> list[Tally]:
     """One tally for each variant."""
     tallies = [Tally() for _ in batch.variants]
