@@ -214,7 +214,7 @@ class SqliteStore(Store):
             name, along = fight.campaign_name, fight.along
             if name and db.execute("SELECT 1 FROM passado_campaigns WHERE name = ?", (name,)).fetchone():
                 return False
-            if along and not add(db, self._number(along[0]), *along[1:], None):
+            if along and not add(db, self._number(along.log), along.after, along.records, None):
                 return False
             number = db.execute(
                 "INSERT INTO passado_fights (id, title, seed, opened_at) VALUES (?, ?, ?, ?)", fight[:4]

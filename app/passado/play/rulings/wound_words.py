@@ -50,8 +50,10 @@ def check_reason(words: Words) -> None:
         raise unclear(words, advice)
     for start in range(1, len(words.left)):
         rest = Words(" ".join(words.left[start : start + _LONGEST]))
-        is_led = rest.skip(*_ONTO)  # an arrow in the leg, from above
+        is_led = rest.skip(*_ONTO)
         rest.skip(*_ONTO, *_WHOSE)
         advice = rest.take(_ADVICE, EXACT)
-        if advice and (not rest.skip("of") if is_led else start == 1 and not rest):  # or only: cut leg
+        is_struck = is_led and not rest.skip("of")  # in the leg, but not: to the foot of it
+        is_second_of_two = not is_led and start == 1 and not rest  # cut leg
+        if advice and (is_struck or is_second_of_two):
             raise unclear(words, advice)
